@@ -1,0 +1,43 @@
+import { assembleFile, type ObjectFile } from './assemble/assemble-file.ts';
+import type { FindFile } from './assemble/unit.ts';
+import type { Diagnostic } from './diagnostics/diagnostic.ts';
+import { Reporter, SourceError } from './diagnostics/reporter.ts';
+import type { Program } from './image/program.ts';
+import { link } from './link/link.ts';
+import type { LayoutOptions } from './link/place.ts';
+import type { SourceFile } from './syntax/source.ts';
+
+export type { FindFile, SourceFile };
+
+export interface AssembleOptions extends LayoutOptions {
+  /** Serves .include and .incbin. */
+  readonly findFile?: FindFile;
+  /** Constants that every file starts with. */
+  readonly defines?: Readonly<Record<string, number>>;
+  /** Files that are linked only if they define a symbol that is otherwise missing. */
+  readonly library?: () => readonly SourceFile[];
+}
+
+export interface AssembleResult {
+  /** Absent if there was any error. */
+  readonly program?: Program;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Assembles and links. Faults in the sources come back as diagnostics, never as exceptions. */
+export function assemble(files: readonly SourceFile[], options: AssembleOptions = {}): AssembleResult {
+  const { findFile = () => ({ tried: [] }), defines = {}, library = () => [] } = options;
+  const reporter = new Reporter();
+  const { diagnostics } = reporter;
+  const build = (file: SourceFile): ObjectFile => assembleFile(file, findFile, defines, reporter);
+  try {
+    const objects = files.map(build);
+    if (reporter.failed) return { diagnostics };
+    const program = link(objects, () => library().map(build), options, reporter);
+    return reporter.failed ? { diagnostics } : { program, diagnostics };
+  } catch (error) {
+    if (!(error instanceof SourceError)) throw error;
+    reporter.giveUp(error);
+    return { diagnostics };
+  }
+}

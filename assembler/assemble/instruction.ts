@@ -1,0 +1,163 @@
+import { A_SHIFT, B_SHIFT, C_SHIFT, fieldB, IMMEDIATE_SHIFT } from '../isa/fields.ts';
+import { bitsOf, type Instruction, type Operand } from '../isa/instructions.ts';
+import { CONTROL_REGISTERS, CUSTOM_REGISTERS, REGISTERS, Register } from '../isa/registers.ts';
+import type { Cursor } from '../syntax/cursor.ts';
+import { constant } from '../syntax/expression.ts';
+import type { Span } from '../syntax/source.ts';
+import { type Field, isPlain, plainFieldBits } from './fields.ts';
+import type { Expr } from './symbols.ts';
+import type { Unit } from './unit.ts';
+
+/** The one operand of an instruction that is not a register. */
+interface Immediate {
+  readonly field: Field;
+  readonly expression: Expr;
+  readonly span: Span;
+}
+
+const REGISTER_SHIFTS = { rA: A_SHIFT, rB: B_SHIFT, rC: C_SHIFT, xA: A_SHIFT, xB: B_SHIFT, xC: C_SHIFT } as const;
+/** The bits by which `custom` says that an operand is one of the core's own registers. */
+const CORE_REGISTER_FLAGS = { xA: 1 << 16, xB: 1 << 15, xC: 1 << 14 } as const;
+const PERCENT_OPERATOR = /%(?:lo|hiadj|hi|gprel)(?=\s*\()/y;
+const BARE_BASE = /\(\s*\w+\s*\)\s*$/y;
+
+const usage = ({ mnemonic, operands }: Instruction): string => `write ${mnemonic} ${operands.join(', ')}`.trimEnd();
+
+class OperandReader {
+  word: number;
+  immediate?: Immediate;
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly cursor: Cursor,
+    private readonly instruction: Instruction,
+  ) {
+    this.word = instruction.bits;
+    for (const [index, operand] of instruction.operands.entries()) {
+      if (index && !cursor.accept(',')) throw cursor.unexpected("','", usage(instruction));
+      this.read(operand);
+    }
+    if (!cursor.atEnd) cursor.expectEnd(usage(instruction));
+  }
+
+  private read(operand: Operand): void {
+    const { cursor } = this;
+    switch (operand) {
+      case 'rA':
+      case 'rB':
+      case 'rC':
+        this.word |= this.generalRegister() << REGISTER_SHIFTS[operand];
+        break;
+      case 'xA':
+      case 'xB':
+      case 'xC':
+        if (/c/i.test(cursor.peek()))
+          this.word |= this.register(CUSTOM_REGISTERS, 'c0 to c31') << REGISTER_SHIFTS[operand];
+        else this.word |= (this.generalRegister() << REGISTER_SHIFTS[operand]) | CORE_REGISTER_FLAGS[operand];
+        break;
+      case 'ctlN':
+        this.word |= this.register(CONTROL_REGISTERS, 'a control register, such as status') << IMMEDIATE_SHIFT;
+        break;
+      case 'offset(rA)':
+        BARE_BASE.lastIndex = cursor.mark();
+        if (!BARE_BASE.test(cursor.text)) this.value('simm16');
+        cursor.expect('(', 'write an address as offset(register), such as 0(r2)');
+        this.word |= this.generalRegister() << A_SHIFT;
+        cursor.expect(')');
+        break;
+      case 'code':
+        if (!cursor.atEnd) this.value('imm5');
+        break;
+      case 'address':
+        this.value('hiadj');
+        break;
+      default:
+        this.value(operand);
+    }
+  }
+
+  private register(names: ReadonlyMap<string, number>, wanted: string): number {
+    const { cursor } = this;
+    const start = cursor.mark();
+    const name = cursor.name() ?? '';
+    const number = names.get(name) ?? names.get(name.toLowerCase());
+    if (number === undefined) {
+      cursor.position = start;
+      throw cursor.unexpected(wanted, usage(this.instruction));
+    }
+    if (!names.has(name)) this.unit.tolerate('register names in upper case', cursor.span(start));
+    return number;
+  }
+
+  private generalRegister(): number {
+    const { unit, cursor } = this;
+    const start = cursor.mark();
+    const number = this.register(REGISTERS, 'a register, r0 to r31');
+    if (number === Register.At && unit.ownsAt) {
+      unit.reporter.warn('the assembler may overwrite r1 (at) to reach a far branch target', cursor.span(start), {
+        hint: 'use another register, or write .set noat',
+      });
+    } else if ((number === Register.Bt || number === Register.Ba) && unit.guardsBreakRegisters) {
+      unit.reporter.warn(`a debugger overwrites r${number}`, cursor.span(start), {
+        hint: 'use another register, or write .set nobreak',
+      });
+    }
+    return number;
+  }
+
+  private value(plain: Field): void {
+    const { unit, cursor } = this;
+    const start = cursor.mark();
+    const percent = plain === 'simm16' || plain === 'uimm16' ? cursor.match(PERCENT_OPERATOR) : undefined;
+    // As in GNU as, the operator covers the rest of the operand, not only its brackets.
+    let expression = unit.expression(cursor);
+    const span = cursor.span(start);
+    if (percent && cursor.text[span.end - cursor.statement.column - 1] !== ')') {
+      unit.reporter.warn(`${percent} applies to all of this operand, as in GNU as`, span, {
+        hint: 'move the arithmetic inside the brackets',
+      });
+    }
+    const { rewrite } = this.instruction;
+    if (rewrite === 'negate') expression = { kind: 'unary', operator: '-', operand: expression };
+    if (rewrite === 'increment') {
+      if (plain === 'uimm16' && expression.kind === 'number' && expression.value === -1n) {
+        unit.reporter.warn('this compares with 0, because GNU as adds 1 to the operand', span);
+      }
+      expression = { kind: 'binary', operator: '+', left: expression, right: constant(1), span };
+    }
+    this.immediate = { field: percent ? (percent.slice(1) as Field) : plain, expression, span };
+  }
+}
+
+function emit(unit: Unit, word: number, immediate: Immediate | undefined, span: Span): void {
+  const { output } = unit;
+  if (!immediate) {
+    output.instruction(word, span);
+    return;
+  }
+  const { field, expression } = immediate;
+  const value = isPlain(field) ? unit.evaluator.number(expression) : undefined;
+  if (value !== undefined && isPlain(field)) {
+    output.instruction(word | plainFieldBits(field, value, immediate.span), span);
+    return;
+  }
+  const position = output.instruction(word, span);
+  output.fixups.push({ position, field, expression, span: immediate.span });
+  if (field === 'label' && unit.ownsAt) output.current.addGap({ kind: 'branch', target: expression, word }, span);
+}
+
+export function assembleInstruction(unit: Unit, instruction: Instruction, cursor: Cursor, span: Span): void {
+  unit.output.alignInstruction(span);
+  const { word, immediate } = new OperandReader(unit, cursor, instruction);
+  if (unit.output.paddingTo(4)) {
+    unit.reporter.warn('this instruction is not on a multiple of 4, so the processor cannot run it', span, {
+      hint: 'write .align 2 after the data above it',
+    });
+  }
+  emit(unit, word, immediate, span);
+  if (immediate && instruction.operands.includes('address')) {
+    const register = fieldB(word);
+    const lowHalf = bitsOf('addi') | (register << A_SHIFT) | (register << B_SHIFT);
+    emit(unit, lowHalf, { ...immediate, field: 'lo' }, span);
+  }
+}

@@ -1,0 +1,164 @@
+import { FatalError, SourceError } from '../diagnostics/reporter.ts';
+import { bitsOf } from '../isa/instructions.ts';
+import { LIMITS } from '../limits.ts';
+import type { Line, Span } from '../syntax/source.ts';
+import type { Fixup } from './fields.ts';
+import { alignUp, InputSection, type Position, putValue, type Subsection } from './section.ts';
+import type { AsmSymbol } from './symbols.ts';
+
+export interface LineMark {
+  readonly position: Position;
+  readonly size: number;
+  readonly file: string;
+  readonly line: number;
+}
+
+export function fillPadding(bytes: Uint8Array, offset: number, size: number, fill: number | 'nop'): void {
+  if (fill !== 'nop') bytes.fill(fill, offset, offset + size);
+  else for (let at = offset + (size % 4); at < offset + size; at += 4) putValue(bytes, at, 4, bitsOf('nop'));
+}
+
+export function imageTooLarge(span: Span | undefined): FatalError {
+  return new FatalError(`the program would be larger than ${LIMITS.imageBytes >> 20} MiB`, span, {
+    hint: 'check the size given here; .org counts from the start of its section, not from address 0',
+  });
+}
+
+/** What one file emits: sections of bytes, with the values and source lines to attach to them. */
+export class Output {
+  readonly sections = new Map<string, InputSection>();
+  readonly fixups: Fixup[] = [];
+  readonly lines: LineMark[] = [];
+  current: Subsection;
+  previous?: Subsection;
+  readonly pushed: { readonly current: Subsection; readonly previous?: Subsection }[] = [];
+  /** Whether .word and its kin pad to their size. `.align 0` turns it off. */
+  padsData = true;
+  private emitted = 0;
+
+  // GNU as pads an instruction only if it *believes* the section misaligned, and then
+  // takes the last label along. The same bytes need the same beliefs.
+  private believedBoundary = 1;
+  private believedSection: InputSection;
+  private movableLabels: AsmSymbol[] = [];
+
+  constructor() {
+    this.believedSection = this.section('.text', 'code');
+    this.current = this.believedSection.subsection(0);
+  }
+
+  get position(): Position {
+    return this.current.position;
+  }
+
+  section(name: string, kind: InputSection['kind'], span?: Span): InputSection {
+    const section = this.sections.get(name) ?? new InputSection(name, kind, span);
+    this.sections.set(name, section);
+    return section;
+  }
+
+  enter(subsection: Subsection): void {
+    this.previous = this.current;
+    this.current = subsection;
+  }
+
+  /** What .text, .data and .section do in GNU as, and .bss, .previous and .pushsection do not. */
+  forgetAlignment(): void {
+    this.believedBoundary = 1;
+    this.believedSection = this.current.section;
+    this.pinLabels();
+  }
+
+  noteLabel(label: AsmSymbol): void {
+    const last = this.movableLabels.at(-1)?.definition;
+    const here = this.position;
+    const together = last?.kind === 'label' && last.position.offset === here.offset && last.position.gaps === here.gaps;
+    if (together && last.position.subsection === here.subsection) this.movableLabels.push(label);
+    else this.movableLabels = [label];
+  }
+
+  /** Later padding leaves the labels seen so far where they are. */
+  pinLabels(): void {
+    if (this.movableLabels.length) this.movableLabels = [];
+  }
+
+  /** Appends `count` bytes of `fill`, and returns the offset of the first in `current.bytes`. */
+  reserve(count: number, span: Span, fill = 0): number {
+    this.emitted += count;
+    if (this.emitted > LIMITS.imageBytes) throw imageTooLarge(span);
+    const offset = this.current.grow(count);
+    if (fill) {
+      this.requireStorage(span);
+      this.current.bytes.fill(fill, offset, offset + count);
+    }
+    return offset;
+  }
+
+  requireStorage(span: Span): void {
+    const { kind, name } = this.current.section;
+    if (kind === 'zeroed') {
+      throw new SourceError(`${name} holds only zeros`, span, { hint: 'put code in .text and values in .data' });
+    }
+  }
+
+  append(bytes: Uint8Array, span: Span): void {
+    if (bytes.some(Boolean)) this.requireStorage(span);
+    const offset = this.reserve(bytes.length, span);
+    if (this.current.section.kind !== 'zeroed') this.current.bytes.set(bytes, offset);
+  }
+
+  instruction(word: number, span: Span): Position {
+    this.requireStorage(span);
+    const { position } = this;
+    this.reserve(4, span);
+    putValue(this.current.bytes, position.offset, 4, word);
+    let line: Line = span.line;
+    for (let outer = line; outer.origin; outer = outer.origin.span.line) {
+      if (outer.origin.kind === 'macro') line = outer.origin.span.line;
+    }
+    this.lines.push({ position, size: 4, file: line.file, line: line.number });
+    return position;
+  }
+
+  /** Pads to a multiple of `boundary`, unless that takes more than `limit` bytes. */
+  pad(boundary: number, fill: number | 'nop', span: Span, limit = boundary): void {
+    const { current } = this;
+    current.section.alignment = Math.max(current.section.alignment, boundary);
+    const size = this.paddingTo(boundary);
+    if (size === undefined) {
+      current.addGap({ kind: 'align', boundary, fill, limit }, span);
+    } else if (size <= limit) {
+      const offset = this.reserve(size, span);
+      fillPadding(current.bytes, offset, size, fill);
+    }
+  }
+
+  /** How far the next multiple of `boundary` is, if that is known already. */
+  paddingTo(boundary: number): number | undefined {
+    const { alignedTo, alignedAt, length } = this.current;
+    return alignedTo < boundary ? undefined : alignUp(length - alignedAt, boundary) - (length - alignedAt);
+  }
+
+  /** The padding of .align, and of automatic alignment. */
+  align(boundary: number, nops: boolean, span: Span): void {
+    const { section } = this.current;
+    this.pad(boundary, nops && section.kind === 'code' ? 'nop' : 0, span);
+    if (section === this.believedSection) {
+      this.believedBoundary = boundary;
+      for (const { definition } of this.movableLabels) {
+        if (definition?.kind === 'label') definition.position = this.position;
+      }
+    }
+    this.pinLabels();
+  }
+
+  alignInstruction(span: Span): void {
+    if (this.believedBoundary < 4) this.align(4, false, span);
+    this.pinLabels();
+  }
+
+  /** The label just before here, which the padding of data leaves behind. */
+  get lastLabel(): AsmSymbol | undefined {
+    return this.movableLabels.at(-1);
+  }
+}

@@ -1,0 +1,82 @@
+import { FatalError, SourceError } from '../diagnostics/reporter.ts';
+import { LIMITS } from '../limits.ts';
+import type { Origin, Span } from '../syntax/source.ts';
+import type { Statement } from '../syntax/statements.ts';
+
+interface Frame {
+  readonly statements: Iterator<Statement>;
+  readonly origin?: Origin;
+  /** How many conditionals were open when it began. */
+  readonly conditions: number;
+}
+
+const DIRECTIVE = /^\s*(?:[^\s:"']+\s*:\s*)*(\.\w+)/;
+
+/** The stream of statements: a file, and the includes, macros and repeats open within it. */
+export class Reader {
+  private readonly frames: Frame[] = [];
+  private expandedStatements = 0;
+  private expandedBytes = 0;
+
+  open(statements: Iterable<Statement>, conditions: number, origin?: Origin): void {
+    if (this.frames.length > LIMITS.nesting) {
+      throw new FatalError(`includes, macros and repeats are nested more than ${LIMITS.nesting} deep`, origin?.span, {
+        hint: 'look for a file that includes itself, or a macro that calls itself without end',
+      });
+    }
+    this.frames.push({ statements: statements[Symbol.iterator](), origin, conditions });
+  }
+
+  next(): Statement | undefined {
+    while (this.frames.length) {
+      const statement = this.nextInFrame();
+      if (statement) return statement;
+      this.frames.pop();
+    }
+    return undefined;
+  }
+
+  /** Takes the statements up to the `closer` that matches the directive at `span`. */
+  block(openers: readonly string[], closer: string, span: Span): Statement[] {
+    const body: Statement[] = [];
+    let depth = 1;
+    for (let statement = this.nextInFrame(); statement; statement = this.nextInFrame()) {
+      const found = DIRECTIVE.exec(statement.text);
+      const directive = found?.[1].toLowerCase() ?? '';
+      if (openers.includes(directive)) depth++;
+      if (found && directive === closer && --depth === 0) {
+        const labels = found[0].slice(0, -closer.length);
+        return labels.trim() ? [...body, { ...statement, text: labels }] : body;
+      }
+      body.push(statement);
+    }
+    throw new SourceError(`this block has no ${closer}`, span, { hint: `add ${closer} after its last line` });
+  }
+
+  /** Leaves the innermost macro, and returns how many conditionals were open outside it. */
+  leaveMacro(): number | undefined {
+    const index = this.frames.findLastIndex((frame) => frame.origin?.kind === 'macro');
+    return index < 0 ? undefined : this.frames.splice(index)[0].conditions;
+  }
+
+  stop(): void {
+    this.frames.length = 0;
+  }
+
+  /** Counts text that expansion makes, against the limits. */
+  charge(statements: number, bytes: number, span: Span): void {
+    this.expandedStatements += statements;
+    this.expandedBytes += bytes;
+    if (this.expandedStatements > LIMITS.expandedStatements || this.expandedBytes > LIMITS.expandedBytes) {
+      const limits = `${LIMITS.expandedStatements} statements or ${LIMITS.expandedBytes >> 20} MiB`;
+      throw new FatalError(`macros, repeats and includes make more than ${limits}`, span, {
+        hint: 'check the count; .fill and .skip repeat data without this limit',
+      });
+    }
+  }
+
+  private nextInFrame(): Statement | undefined {
+    const result = this.frames.at(-1)?.statements.next();
+    return result?.done === false ? result.value : undefined;
+  }
+}

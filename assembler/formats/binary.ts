@@ -1,0 +1,26 @@
+import { hex } from '../image/hex.ts';
+import { InputError } from '../image/input-error.ts';
+import type { Program, Segment } from '../image/program.ts';
+
+const MAX_SPAN = 256 << 20;
+
+/** All loaded bytes from the lowest address on, with zeros in the gaps. */
+export function flatten({ segments }: Program): Segment {
+  const address = segments[0]?.address ?? 0;
+  const end = segments.reduce((most, segment) => Math.max(most, segment.address + segment.bytes.length), address);
+  if (end - address > MAX_SPAN) {
+    throw new InputError(`the program spans ${hex(address)} to ${hex(end)}, too far for one block. Use .elf or .srec`);
+  }
+  const bytes = new Uint8Array(end - address);
+  for (const segment of segments) bytes.set(segment.bytes, segment.address - address);
+  return { address, bytes };
+}
+
+/** The flat image as 32-bit words, as a memory block of the FPGA holds it. */
+export function memoryWords(program: Program): number[] {
+  const { bytes } = flatten(program);
+  const padded = new Uint8Array(Math.ceil(bytes.length / 4) * 4);
+  padded.set(bytes);
+  const view = new DataView(padded.buffer);
+  return Array.from({ length: padded.length / 4 }, (_, index) => view.getUint32(4 * index, true));
+}

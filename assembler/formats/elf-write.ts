@@ -1,0 +1,114 @@
+import type { Program, ProgramSymbol, Section, SectionKind } from '../image/program.ts';
+import {
+  ELF_MAGIC,
+  EM_ALTERA_NIOS2,
+  ET_EXEC,
+  HEADER_SIZE,
+  PROGRAM_HEADER_SIZE,
+  PT_LOAD,
+  SECTION_HEADER_SIZE,
+  SectionFlag,
+  SectionType,
+  SHN_ABS,
+  STB_GLOBAL,
+  SYMBOL_SIZE,
+  SymbolType,
+} from './elf-constants.ts';
+
+/** File offsets match addresses modulo this, so that a loader which maps pages can take the file. */
+const PAGE = 0x1000;
+
+const SECTION_FLAGS: Readonly<Record<SectionKind, number>> = {
+  code: SectionFlag.Alloc | SectionFlag.Execute,
+  constants: SectionFlag.Alloc,
+  data: SectionFlag.Alloc | SectionFlag.Write,
+  zeroed: SectionFlag.Alloc | SectionFlag.Write,
+};
+const SEGMENT_FLAGS: Readonly<Record<SectionKind, number>> = { code: 5, constants: 4, data: 6, zeroed: 6 };
+const SYMBOL_TYPES: Readonly<Record<ProgramSymbol['kind'], SymbolType>> = {
+  function: SymbolType.Function,
+  object: SymbolType.Object,
+  label: SymbolType.None,
+  constant: SymbolType.None,
+};
+
+function words(values: readonly number[]): Uint8Array {
+  const view = new DataView(new ArrayBuffer(4 * values.length));
+  for (const [index, value] of values.entries()) view.setUint32(4 * index, value, true);
+  return new Uint8Array(view.buffer);
+}
+
+const halves = (low: number, high: number): number => low | (high << 16);
+
+/** Names hold one character to a byte, as the assembler reads them. */
+class StringTable {
+  private text = '\0';
+
+  add(name: string): number {
+    this.text += `${name}\0`;
+    return this.text.length - name.length - 1;
+  }
+
+  get bytes(): Uint8Array {
+    return Uint8Array.from(this.text, (char) => char.charCodeAt(0));
+  }
+}
+
+function symbolTable(symbols: readonly ProgramSymbol[], sections: readonly Section[], names: StringTable): Uint8Array {
+  const entries = symbols.flatMap(({ name, value, size, kind, global }) => {
+    const home = sections.findLastIndex(({ address, size }) => value >= address && value <= address + size);
+    const index = kind === 'constant' || home < 0 ? SHN_ABS : home + 1;
+    return [names.add(name), value, size, halves(((global ? STB_GLOBAL : 0) << 4) | SYMBOL_TYPES[kind], index)];
+  });
+  return words([0, 0, 0, 0].concat(entries));
+}
+
+/** Writes a program that the linker made: each of its loaded sections is one segment. */
+export function writeElf(program: Program): Uint8Array {
+  const { sections } = program;
+  const chunks: [offset: number, bytes: Uint8Array][] = [];
+  let end = HEADER_SIZE + PROGRAM_HEADER_SIZE * sections.length;
+  const append = (bytes: Uint8Array, boundary = 4, remainder = 0): number => {
+    const offset = end + ((remainder - end) & (boundary - 1));
+    chunks.push([offset, bytes]);
+    end = offset + bytes.length;
+    return offset;
+  };
+
+  const sectionNames = new StringTable();
+  const programHeaders: number[] = [];
+  const sectionHeaders = new Array<number>(SECTION_HEADER_SIZE / 4).fill(0);
+  for (const { name, address, size, kind } of sections) {
+    const segment = kind === 'zeroed' ? undefined : program.segments.find((found) => found.address === address);
+    const offset = append(segment?.bytes ?? new Uint8Array(), PAGE, address);
+    const type = segment ? SectionType.Progbits : SectionType.Nobits;
+    programHeaders.push(PT_LOAD, offset, address, address, segment ? size : 0, size, SEGMENT_FLAGS[kind], PAGE);
+    sectionHeaders.push(sectionNames.add(name), type, SECTION_FLAGS[kind], address, offset, size, 0, 0, 1, 0);
+  }
+
+  const addTable = (name: number, type: SectionType, bytes: Uint8Array, link = 0, info = 0, entrySize = 0): void => {
+    sectionHeaders.push(name, type, 0, 0, append(bytes), bytes.length, link, info, entrySize ? 4 : 1, entrySize);
+  };
+  const locals = program.symbols.filter((symbol) => !symbol.global);
+  const symbolNames = new StringTable();
+  const symbols = symbolTable([...locals, ...program.symbols.filter((symbol) => symbol.global)], sections, symbolNames);
+  const count = sections.length + 4;
+  addTable(sectionNames.add('.symtab'), SectionType.Symtab, symbols, count - 2, locals.length + 1, SYMBOL_SIZE);
+  addTable(sectionNames.add('.strtab'), SectionType.Strtab, symbolNames.bytes);
+  addTable(sectionNames.add('.shstrtab'), SectionType.Strtab, sectionNames.bytes);
+  const sectionHeadersAt = append(words(sectionHeaders));
+
+  const file = new Uint8Array(end);
+  file.set([...ELF_MAGIC, 1, 1, 1]); // 32 bits, little-endian, version 1
+  const header = [
+    ...[halves(ET_EXEC, EM_ALTERA_NIOS2), 1, program.entry, HEADER_SIZE, sectionHeadersAt, 0],
+    ...[
+      halves(HEADER_SIZE, PROGRAM_HEADER_SIZE),
+      halves(sections.length, SECTION_HEADER_SIZE),
+      halves(count, count - 1),
+    ],
+  ];
+  file.set(words([...header, ...programHeaders]), 16);
+  for (const [offset, bytes] of chunks) file.set(bytes, offset);
+  return file;
+}

@@ -1,0 +1,123 @@
+import type { ObjectFile } from '../assemble/assemble-file.ts';
+import { Evaluator, IN_LAYOUT, LINKED } from '../assemble/evaluate.ts';
+import { writeSection } from '../assemble/layout.ts';
+import { imageTooLarge } from '../assemble/output.ts';
+import { addressOf, type InputSection } from '../assemble/section.ts';
+import { AsmSymbol, type Expr } from '../assemble/symbols.ts';
+import type { Reporter } from '../diagnostics/reporter.ts';
+import { findSymbol, type LineEntry, type Program, type ProgramSymbol, type Segment } from '../image/program.ts';
+import { LIMITS } from '../limits.ts';
+import { constant } from '../syntax/expression.ts';
+import { applyFixup, type FixupContext } from './fixups.ts';
+import { type LayoutOptions, type OutputSection, place } from './place.ts';
+import { GlobalSymbols, isShared, takeFromLibrary } from './resolve.ts';
+
+function writeSegments(
+  sections: readonly OutputSection[],
+  objects: readonly ObjectFile[],
+  context: FixupContext,
+): Segment[] {
+  const images = new Map<InputSection, Uint8Array>();
+  const loaded = sections.filter(({ kind }) => kind !== 'zeroed');
+  if (loaded.reduce((sum, { size }) => sum + size, 0) > LIMITS.imageBytes) throw imageTooLarge(undefined);
+  const segments = loaded.map(({ address, size, inputs }) => {
+    const bytes = new Uint8Array(size);
+    for (const input of inputs.filter(({ kind }) => kind !== 'zeroed')) {
+      const image = bytes.subarray(input.address - address);
+      writeSection(input, image, context.reporter);
+      images.set(input, image);
+    }
+    return { address, bytes };
+  });
+  for (const fixup of objects.flatMap((object) => object.fixups)) {
+    const image = images.get(fixup.position.subsection.section);
+    try {
+      if (image) applyFixup(fixup, image, context);
+    } catch (error) {
+      context.reporter.recover(error);
+    }
+  }
+  return segments;
+}
+
+function listSymbols(symbols: readonly AsmSymbol[], reporter: Reporter): ProgramSymbol[] {
+  const linked = new Evaluator(LINKED, reporter);
+  const relative = new Evaluator(IN_LAYOUT, reporter);
+  const listed: ProgramSymbol[] = [];
+  for (const symbol of symbols) {
+    const { name, definition } = symbol;
+    if (!definition || symbol.boundTo || name.startsWith('.L')) continue;
+    if (symbol.binding === 'weak' && !symbol.definedAt) continue;
+    const expression: Expr =
+      definition.kind === 'value'
+        ? definition.expression
+        : constant(definition.kind === 'label' ? addressOf(definition.position) : 0);
+    const value = linked.number(expression);
+    if (value === undefined) continue;
+    const isConstant = definition.kind === 'value' && relative.number(expression) !== undefined;
+    listed.push({
+      name,
+      value: Number(BigInt.asUintN(32, value)),
+      size: Number((symbol.size && linked.number(symbol.size)) ?? 0),
+      kind: isConstant ? 'constant' : (symbol.type ?? 'label'),
+      global: isShared(symbol),
+    });
+  }
+  return listed;
+}
+
+function listLines(objects: readonly ObjectFile[]): LineEntry[] {
+  const entries: LineEntry[] = [];
+  for (const { position, size, file, line } of objects.flatMap((object) => object.lines)) {
+    const { section, gaps } = position.subsection;
+    if (section.kind === 'unloaded') continue;
+    const gap = gaps[position.gaps];
+    const growth = gap?.rule.kind === 'branch' && gap.position.offset === position.offset + size ? gap.size : 0;
+    entries.push({ address: addressOf(position), size: size + growth, file, line });
+  }
+  return entries.sort((a, b) => a.address - b.address);
+}
+
+export function link(
+  given: readonly ObjectFile[],
+  library: () => readonly ObjectFile[],
+  options: LayoutOptions,
+  reporter: Reporter,
+): Program {
+  const globals = new GlobalSymbols(reporter);
+  for (const object of given) globals.add(object.symbols);
+  const provided: AsmSymbol[] = [];
+  const provide = (name: string, value: number): void => {
+    const symbol = new AsmSymbol(name);
+    symbol.binding = 'global';
+    symbol.definition = { kind: 'value', expression: constant(value), fixed: true };
+    provided.push(symbol);
+  };
+
+  const objects = [...given, ...takeFromLibrary(globals, library)];
+  const inputs = [...objects.flatMap((object) => object.sections), ...globals.allocateCommons()];
+  const { sections, textAddress, globalPointer, zeroed } = place(inputs, options, reporter);
+  const missing = globals.missing();
+  if (!globals.find('_gp')) provide('_gp', globalPointer);
+  if (missing.has('__bss_start')) provide('__bss_start', zeroed.start);
+  if (missing.has('__bss_end')) provide('__bss_end', zeroed.end);
+  globals.add(provided);
+  globals.bind();
+
+  const symbols = [...objects.flatMap((object) => object.symbols), ...provided];
+  const segments = writeSegments(sections, objects, {
+    evaluator: new Evaluator(LINKED, reporter),
+    reporter,
+    globalPointer,
+    isDefinedPrivately: (name) => symbols.some((symbol) => symbol.name === name && symbol.definition),
+  });
+  const program: Program = {
+    entry: textAddress,
+    segments,
+    sections: sections.map(({ name, address, size, kind }) => ({ name, address, size, kind })),
+    symbols: listSymbols(symbols, reporter),
+    lines: listLines(objects),
+    sources: new Map(objects.flatMap((object) => [...object.sources])),
+  };
+  return { ...program, entry: (findSymbol(program, '_start') ?? findSymbol(program, 'main'))?.value ?? textAddress };
+}

@@ -1,0 +1,3 @@
+export default async function build() {
+  await import('../../tools/build.js');
+}
