@@ -1,0 +1,110 @@
+import type { DeviceSlot, SystemDescription } from '../system/system.ts';
+import type { Device } from './device.ts';
+import { Sdram } from './sdram.ts';
+import { MEMORIES_START, Storage } from './storage.ts';
+
+export interface Memory {
+  readonly name: string;
+  readonly base: number;
+  readonly size: number;
+  /** Where its first byte lies in the storage. */
+  readonly start: number;
+  readonly fetchWaits: number;
+  readonly readWaits: number;
+  readonly writeWaits: number;
+  /** Takes the place of the fixed waits. */
+  readonly sdram: Sdram | undefined;
+}
+
+export interface MappedDevice extends DeviceSlot {
+  readonly device: Device;
+}
+
+export const UNMAPPED_VALUE = -1;
+
+/** Finds what answers at an address, and gathers the interrupt lines. */
+export class Bus {
+  readonly storage: Storage;
+  readonly memories: readonly Memory[];
+  readonly devices: MappedDevice[] = [];
+  /** The address bits that the interconnect decodes. */
+  readonly addressMask: number;
+  readonly unmappedWaits: number;
+  /** The interrupt inputs that have a device. */
+  connectedLines = 0;
+
+  constructor(system: SystemDescription) {
+    let end = MEMORIES_START;
+    this.memories = system.memories.map(({ name, base, size, timing }) => {
+      const start = end;
+      end += Math.ceil(size / MEMORIES_START) * MEMORIES_START;
+      const fixed = 'fetch' in timing ? timing : { fetch: 0, read: 0, write: 0 };
+      const sdram = 'fetch' in timing ? undefined : new Sdram(timing);
+      return {
+        name,
+        base,
+        size,
+        start,
+        fetchWaits: fixed.fetch,
+        readWaits: fixed.read,
+        writeWaits: fixed.write,
+        sdram,
+      };
+    });
+    this.storage = new Storage(end);
+    this.addressMask = system.addressMask | 0;
+    this.unmappedWaits = system.unmappedWaits;
+  }
+
+  attach({ name, base, size, irq, readWaits, writeWaits }: DeviceSlot, device: Device): void {
+    this.devices.push({ name, base, size, irq, readWaits, writeWaits, device });
+    if (irq !== undefined) this.connectedLines |= 1 << irq;
+  }
+
+  memoryAt(address: number): Memory | undefined {
+    const decoded = address & this.addressMask;
+    const { memories } = this;
+    for (let i = 0; i < memories.length; i++) {
+      if ((decoded - memories[i].base) >>> 0 < memories[i].size) return memories[i];
+    }
+    return undefined;
+  }
+
+  deviceAt(address: number): MappedDevice | undefined {
+    const decoded = address & this.addressMask;
+    const { devices } = this;
+    for (let i = 0; i < devices.length; i++) {
+      if ((decoded - devices[i].base) >>> 0 < devices[i].size) return devices[i];
+    }
+    return undefined;
+  }
+
+  /** How far into a memory or a device an address lies. */
+  offsetIn(region: { readonly base: number }, address: number): number {
+    return ((address & this.addressMask) - region.base) | 0;
+  }
+
+  /** Those of the `enabled` interrupt lines that are high in a cycle. */
+  pendingLines(cycle: number, enabled: number): number {
+    let lines = 0;
+    for (const { irq, device } of this.devices) {
+      if (irq !== undefined && (enabled >>> irq) & 1 && device.irq(cycle)) lines |= 1 << irq;
+    }
+    return lines;
+  }
+
+  /** No enabled line that is low in `cycle` rises before this. */
+  nextLineEvent(cycle: number, enabled: number): number {
+    let next = Number.POSITIVE_INFINITY;
+    for (const { irq, device } of this.devices) {
+      if (irq !== undefined && (enabled >>> irq) & 1) next = Math.min(next, device.nextEvent(cycle));
+    }
+    return next;
+  }
+
+  canInterrupt(cycle: number, enabled: number): boolean {
+    return this.devices.some(
+      ({ irq, device }) => irq !== undefined && (enabled >>> irq) & 1 && device.canInterrupt(cycle),
+    );
+  }
+}

@@ -1,0 +1,114 @@
+import { ControlRegister, Register } from '../../assembler/isa/registers.ts';
+import type { Bus } from '../core/bus.ts';
+import type { CpuDescription } from '../system/system.ts';
+import { type CoreModel, ECONOMY_CORE } from './core-model.ts';
+
+/** All of the core's state but its general registers, which are in the storage. */
+export interface CpuState {
+  /** The instruction that starts next, and the cycle in which it does. */
+  pc: number;
+  cycle: number;
+  instructions: number;
+  status: number;
+  estatus: number;
+  bstatus: number;
+  ienable: number;
+  /** Extra waits that the next fetch owes to reset. */
+  resetWaits: number;
+  /** Set once the HAL's `_exit` has run its marker, otherwise -1. */
+  exitStatus: number;
+}
+
+/** Something that a board lets pass in silence, though it is rarely meant. */
+export interface Warning {
+  readonly kind: 'unimplemented' | 'unused-encoding' | 'misaligned-access' | 'misaligned-jump' | 'unmapped';
+  readonly pc: number;
+  /** When the instruction started. */
+  readonly cycle: number;
+  /** The address concerned, or for the first two kinds the instruction word. */
+  readonly value: number;
+}
+
+const POWER_UP_REGISTER = 0xdeadbeef;
+
+/** The core's state and its rare operations. An engine runs the instructions. */
+export class Cpu {
+  state: CpuState;
+  readonly registers: Int32Array;
+  readonly model: CoreModel = ECONOMY_CORE;
+  /** Told once for each kind and place. */
+  onWarning?: (warning: Warning) => void;
+  private readonly warned = new Map<Warning['kind'], Set<number>>();
+
+  constructor(
+    readonly description: CpuDescription,
+    readonly bus: Bus,
+  ) {
+    this.registers = bus.storage.registers.fill(POWER_UP_REGISTER, 1);
+    this.state = this.afterReset(0, 0);
+  }
+
+  reset(): void {
+    this.state = this.afterReset(this.state.cycle, this.state.instructions);
+  }
+
+  /** The lines that can interrupt now. */
+  get enabledLines(): number {
+    return this.state.status ? this.state.ienable : 0;
+  }
+
+  /** The classic core decodes three bits of the register's number. `cycle` is when ipending is sampled. */
+  readControl(number: number, cycle: number): number {
+    const { state } = this;
+    switch (number & 7) {
+      case ControlRegister.Status:
+        return state.status;
+      case ControlRegister.Estatus:
+        return state.estatus;
+      case ControlRegister.Bstatus:
+        return state.bstatus;
+      case ControlRegister.Ienable:
+        return state.ienable;
+      case ControlRegister.Ipending:
+        return this.bus.pendingLines(cycle, state.ienable);
+      default:
+        return 0;
+    }
+  }
+
+  writeControl(number: number, value: number): void {
+    const { state } = this;
+    const register: ControlRegister = number & 7;
+    if (register === ControlRegister.Status) state.status = value & 1;
+    if (register === ControlRegister.Estatus) state.estatus = value & 1;
+    if (register === ControlRegister.Bstatus) state.bstatus = value & 1;
+    if (register === ControlRegister.Ienable) state.ienable = value & this.bus.connectedLines;
+  }
+
+  /** Returns the handler's address. */
+  enterException(returnAddress: number, register: number = Register.Ea): number {
+    this.registers[register] = returnAddress;
+    this.state.estatus = this.state.status;
+    this.state.status = 0;
+    return this.description.exceptionAddress | 0;
+  }
+
+  enterBreak(returnAddress: number): number {
+    this.registers[Register.Ba] = returnAddress;
+    this.state.bstatus = this.state.status;
+    this.state.status = 0;
+    return this.description.breakAddress | 0;
+  }
+
+  warn(kind: Warning['kind'], pc: number, cycle: number, value: number): void {
+    const places = this.warned.get(kind) ?? new Set();
+    if (places.has(pc)) return;
+    this.warned.set(kind, places.add(pc));
+    this.onWarning?.({ kind, pc: pc >>> 0, cycle, value: value >>> 0 });
+  }
+
+  private afterReset(cycle: number, instructions: number): CpuState {
+    const { resetAddress: pc, firstFetchWaits: resetWaits } = this.description;
+    return { pc, cycle, instructions, status: 0, estatus: 0, bstatus: 0, ienable: 0, resetWaits, exitStatus: -1 };
+  }
+}

@@ -1,0 +1,172 @@
+import { hex } from '../assembler/image/hex.ts';
+import { InputError } from '../assembler/image/input-error.ts';
+import type { Program } from '../assembler/image/program.ts';
+import { Bus } from './core/bus.ts';
+import { ALL_LANES, type Device } from './core/device.ts';
+import type { SdramState } from './core/sdram.ts';
+import type { StoragePages } from './core/storage.ts';
+import { Cpu, type CpuState } from './cpu/cpu.ts';
+import type { Engine, RunLimits, Stop } from './cpu/engine.ts';
+import { Interpreter } from './cpu/interpreter.ts';
+import { createDevice } from './devices/create-device.ts';
+import { JtagUart } from './devices/jtag-uart.ts';
+import type { SerialDevice } from './devices/serial-line.ts';
+import { Panel } from './panel.ts';
+import { DE1 } from './system/de1.ts';
+import type { DeviceSlot, SystemDescription } from './system/system.ts';
+
+/** A machine's whole state, as plain data. What is attached from outside, such as a terminal, is not part of it. */
+export interface Snapshot {
+  readonly cpu: CpuState;
+  readonly storage: StoragePages;
+  readonly sdrams: readonly (SdramState | undefined)[];
+  readonly devices: readonly unknown[];
+}
+
+/** One board. It knows no wall clock: time passes only inside `run`. */
+export class Machine {
+  readonly bus: Bus;
+  readonly cpu: Cpu;
+  readonly panel = new Panel(this);
+  /** The first JTAG UART and the first UART with a connector, if the system has them. */
+  readonly console?: JtagUart;
+  readonly serial?: SerialDevice;
+  private readonly engine: Engine;
+
+  constructor(readonly system: SystemDescription = DE1) {
+    this.bus = new Bus(system);
+    for (const description of system.devices) this.attach(description, createDevice(description));
+    this.cpu = new Cpu(system.cpu, this.bus);
+    this.engine = new Interpreter(this.cpu);
+    const devices = this.bus.devices.map(({ device }) => device);
+    this.console = devices.find((device) => device instanceof JtagUart);
+    this.serial = devices.find((device): device is SerialDevice => 'receive' in device);
+  }
+
+  /** The cycle in which the next instruction starts. */
+  get cycle(): number {
+    return this.cpu.state.cycle;
+  }
+
+  get pc(): number {
+    return this.cpu.state.pc;
+  }
+
+  set pc(address: number) {
+    this.cpu.state.pc = (address & ~3) >>> 0;
+  }
+
+  /** A copy of r0 to r31, unsigned. */
+  get registers(): number[] {
+    return Array.from(this.cpu.registers, (value) => value >>> 0);
+  }
+
+  /** The last cycle in which any device's output changed. */
+  get outputChangedAt(): number {
+    return Math.max(0, ...this.bus.devices.map(({ device }) => device.outputChangedAt ?? 0));
+  }
+
+  attach(slot: DeviceSlot, device: Device): void {
+    this.bus.attach(slot, device);
+  }
+
+  device(name: string): Device | undefined {
+    return this.bus.devices.find((mapped) => mapped.name === name)?.device;
+  }
+
+  /** Puts a program in memory, and makes its entry the next instruction. */
+  load(program: Program): void {
+    for (const { name, address, size, kind } of program.sections) {
+      if (kind === 'zeroed') this.writeMemory(address, new Uint8Array(size), name);
+    }
+    for (const { address, bytes } of program.segments) this.writeMemory(address, bytes, 'the program');
+    this.pc = program.entry;
+  }
+
+  run(limits: RunLimits): Stop {
+    const { state } = this.cpu;
+    if (state.resetWaits && state.cycle < limits.untilCycle) {
+      const { cycle, instructions } = state;
+      state.cycle += state.resetWaits;
+      const stop = this.engine.run({ ...limits, untilCycle: state.cycle + 1 });
+      if (state.instructions === instructions) {
+        state.cycle = cycle;
+        return stop;
+      }
+      state.resetWaits = 0;
+    }
+    return this.engine.run(limits);
+  }
+
+  /** Runs one instruction, or takes one interrupt. `cycle-limit` means that it did. */
+  step(options: Pick<RunLimits, 'passStops'> = {}): Stop {
+    return this.run({ untilCycle: this.cycle + 1, passStops: options.passStops });
+  }
+
+  /** The reset button. Memory, the general registers and the cycle count carry on. */
+  reset(): void {
+    this.cpu.reset();
+    for (const { sdram } of this.bus.memories) sdram?.reset(this.cycle);
+    for (const { device } of this.bus.devices) device.reset(this.cycle);
+  }
+
+  /** The aligned word at an address, with no effect on a device. Undefined where nothing is mapped. */
+  peekWord(address: number): number | undefined {
+    const { bus } = this;
+    const memory = bus.memoryAt(address);
+    if (memory) return bus.storage.words[(memory.start + bus.offsetIn(memory, address)) >>> 2] >>> 0;
+    const mapped = bus.deviceAt(address);
+    return mapped && mapped.device.peek(this.cycle, bus.offsetIn(mapped, address) & ~3) >>> 0;
+  }
+
+  /** Stores a word as the program would, to memory or to a device, but in no time. */
+  pokeWord(address: number, value: number): void {
+    const mapped = this.bus.deviceAt(address);
+    if (mapped) mapped.device.write(this.cycle, this.bus.offsetIn(mapped, address) & ~3, value | 0, ALL_LANES);
+    else this.writeMemory((address & ~3) >>> 0, new Uint8Array(Int32Array.of(value).buffer));
+  }
+
+  readMemory(address: number, length: number): Uint8Array {
+    const start = this.locate(address, length, 'the range');
+    return this.bus.storage.bytes.slice(start, start + length);
+  }
+
+  writeMemory(address: number, bytes: Uint8Array, what = 'the range'): void {
+    const start = this.locate(address, bytes.length, what);
+    this.bus.storage.bytes.set(bytes, start);
+    this.engine.storageChanged(start, bytes.length);
+  }
+
+  /** Memory that is as in `earlier` is shared with it, which keeps a series of snapshots small. */
+  snapshot(earlier?: Snapshot): Snapshot {
+    const { bus } = this;
+    for (const { device } of bus.devices) device.catchUp?.(this.cycle);
+    return {
+      cpu: { ...this.cpu.state },
+      storage: bus.storage.save(earlier?.storage),
+      sdrams: bus.memories.map(({ sdram }) => sdram && { ...sdram.state }),
+      devices: bus.devices.map(({ device }) => structuredClone(device.state)),
+    };
+  }
+
+  restore(snapshot: Snapshot): void {
+    const { bus } = this;
+    Object.assign(this.cpu.state, snapshot.cpu);
+    bus.storage.load(snapshot.storage);
+    this.engine.storageChanged(0, bus.storage.bytes.length);
+    for (const [index, { sdram }] of bus.memories.entries()) sdram?.restore(snapshot.sdrams[index] as SdramState);
+    for (const [index, { device }] of bus.devices.entries()) device.state = structuredClone(snapshot.devices[index]);
+  }
+
+  /** Where a range lies in the storage. It must be inside one memory. */
+  private locate(address: number, length: number, what: string): number {
+    const { bus, system } = this;
+    const memory = bus.memoryAt(address);
+    if (memory && bus.offsetIn(memory, address) + length <= memory.size)
+      return memory.start + bus.offsetIn(memory, address);
+    const memories = bus.memories.map(({ name, base, size }) => `${name} at ${hex(base)} to ${hex(base + size - 1)}`);
+    throw new InputError(
+      `${what} (${hex(address)} to ${hex(address + length - 1)}) is not inside a memory of the ${system.name} system, which has ${memories.join(', ')}`,
+    );
+  }
+}

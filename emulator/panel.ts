@@ -1,0 +1,66 @@
+import { InputPort } from './devices/input-port.ts';
+import { OutputPort } from './devices/output-port.ts';
+import type { Machine } from './machine.ts';
+import type { PanelRole } from './system/system.ts';
+
+/** A row of LEDs, switches or keys. Bit 0 is the rightmost; 1 is lit, up or pressed. */
+export interface Row {
+  readonly width: number;
+  readonly value: number;
+}
+
+/** What a person sees of the board. */
+export interface PanelView {
+  readonly redLeds: Row;
+  readonly greenLeds: Row;
+  /** The lit segments of each digit, HEX0 first. Bit 0 is the top one, then clockwise, and bit 6 the middle. */
+  readonly digits: readonly number[];
+  readonly switches: Row;
+  readonly keys: Row;
+}
+
+/** The board's lights and controls, whichever ports they are wired to. */
+export class Panel {
+  constructor(private readonly machine: Machine) {}
+
+  view(): PanelView {
+    const digits = this.rows('digits').flatMap(({ width, value }) =>
+      Array.from({ length: Math.ceil(width / 8) }, (_, digit) => (value >>> (8 * digit)) & 0x7f),
+    );
+    const row = (role: PanelRole): Row => this.rows(role)[0] ?? { width: 0, value: 0 };
+    return {
+      redLeds: row('redLeds'),
+      greenLeds: row('greenLeds'),
+      digits,
+      switches: row('switches'),
+      keys: row('keys'),
+    };
+  }
+
+  /** Sets every switch, now or from a later cycle on. */
+  setSwitches(value: number, cycle = this.machine.cycle): void {
+    this.drive('switches', value, cycle);
+  }
+
+  /** Holds down the keys whose bits are set. The reset key is not one of them: see `Machine.reset`. */
+  setKeys(value: number, cycle = this.machine.cycle): void {
+    const { resetKey } = this.machine.system;
+    this.drive('keys', resetKey === undefined ? value : value & ~(1 << resetKey), cycle);
+  }
+
+  private ports(role: PanelRole): unknown[] {
+    const { machine } = this;
+    return machine.system.devices.filter((device) => device.role === role).map(({ name }) => machine.device(name));
+  }
+
+  private rows(role: PanelRole): Row[] {
+    return this.ports(role).flatMap((port) => {
+      if (port instanceof OutputPort) return [{ width: port.width, value: port.output }];
+      return port instanceof InputPort ? [{ width: port.width, value: port.pins(this.machine.cycle) }] : [];
+    });
+  }
+
+  private drive(role: PanelRole, value: number, cycle: number): void {
+    for (const port of this.ports(role)) if (port instanceof InputPort) port.drive(cycle, value);
+  }
+}
