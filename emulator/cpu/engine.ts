@@ -1,6 +1,11 @@
 /** Why a run ended. Every stop is at an instruction boundary, with `pc` not yet started. */
 export type Stop =
-  | { readonly reason: 'cycle-limit' | 'breakpoint' | 'break' | 'halt' }
+  | { readonly reason: 'cycle-limit' }
+  | { readonly reason: 'breakpoint' }
+  | { readonly reason: 'break' }
+  /** A branch to itself that no interrupt can leave. */
+  | { readonly reason: 'halt' }
+  /** The vendor HAL's `_exit`. */
   | { readonly reason: 'exit'; readonly status: number }
   /** There is no memory at `pc`. */
   | { readonly reason: 'fault' };

@@ -1,0 +1,231 @@
+# The two-player game: its main loop, its turns and its endings.
+.include "battleship.inc"
+
+.equ OUR_TURN_LED,   1 << 7             # green
+.equ THEIR_TURN_LED, 1 << 9             # red
+
+shared  duel_phase
+shared  duel_inbox, LINK_MAX_MESSAGE    # the message that has just come
+shared  duel_outbox, LINK_MAX_MESSAGE   # where one is put together
+private reported_status                 # what the player last heard of the link
+
+function duel_play
+        enter   r16
+        load    r4, option_seed
+        load    r5, option_side
+        call    random_seed
+        load    r4, option_id
+        call    link_open
+        assign  reported_status, LINK_UP
+        call    opening_begin
+        call    attack_reset
+        call    orders_reset
+        call    setup_begin
+
+.Lloop: call    take_news
+        load    r8, duel_phase
+        cmpeqi  r9, r8, GAME_OVER
+        bne     r9, zero, .Lover
+        movia   r4, setup_prompt
+        movia   r16, setup_obey
+        cmpeqi  r9, r8, SETTING_UP
+        bne     r9, zero, .Lask
+        movia   r4, orders_prompt
+        movia   r16, orders_obey
+        cmpeqi  r9, r8, OUR_TURN
+        bne     r9, zero, .Lask
+        movi    r4, 0                   # typing waits in the console for the next prompt
+        call    events_wait
+        br      .Lloop
+
+.Lask:  call    prompt_poll
+        bne     r2, zero, 1f
+        movi    r4, 1
+        call    events_wait
+        br      .Lloop
+1:      movia   r4, commands
+        call    prompt_obey
+        bne     r2, zero, 2f
+        callr   r16
+2:      call    events_poll
+        br      .Lloop
+
+.Lover: call    link_close
+        leave
+
+# Deals with every message that has come, and with the state of the link.
+routine take_news
+        enter
+1:      load    r8, duel_phase
+        cmpeqi  r8, r8, GAME_OVER
+        bne     r8, zero, 3f
+        movia   r4, duel_inbox
+        call    link_receive
+        beq     r2, zero, 2f
+        mov     r4, r2
+        call    take_message
+        bne     r2, zero, 1b
+        movi    r4, MESSAGE_REFUSE
+        movi    r5, 1
+        call    duel_send
+        movia   r4, impossible_move
+        call    finish
+        br      3f
+2:      call    report_link
+3:      leave
+
+# Hands the message, of r4 bytes, to the routine for its type. Like each of those,
+# it returns 0 in r2 if the rules allow no such message now.
+routine take_message
+        movia   r8, duel_inbox
+        ldbu    r8, 0(r8)
+        subi    r8, r8, MESSAGE_HELLO
+        cmpleui r2, r8, MESSAGE_REFUSE - MESSAGE_HELLO
+        beq     r2, zero, 1f
+        slli    r8, r8, 2
+        movia   r9, message_routines
+        add     r8, r8, r9
+        ldw     r8, 0(r8)
+        jmp     r8
+1:      ret
+
+routine report_link
+        enter   r16
+        call    link_status
+        load    r8, reported_status
+        beq     r2, r8, 2f
+        load    r8, duel_phase
+        cmpeqi  r9, r2, LINK_SILENT
+        cmpeqi  r8, r8, SETTING_UP
+        and     r8, r8, r9
+        bne     r8, zero, 2f            # the other player may simply not have begun
+        store   r2, reported_status
+        slli    r16, r2, 2
+        movia   r8, link_news
+        add     r16, r16, r8
+        ldw     r16, 0(r16)
+        cmpleui r8, r2, LINK_SILENT
+        bne     r8, zero, 1f
+        mov     r4, r16
+        call    finish
+        br      2f
+1:      call    prompt_interrupt
+        mov     r4, r16
+        call    console_print
+2:      leave
+
+# Sends the outbox as a message of the type r4 and r5 bytes.
+function duel_send
+        movia   r8, duel_outbox
+        stb     r4, 0(r8)
+        mov     r4, r8
+        jmpi    link_send
+
+# Moves on to the phase r4. The green LEDs show our ships afloat and the red ones the
+# enemy's, and the leftmost of each colour shows whose turn it is.
+function duel_enter
+        store   r4, duel_phase
+        load    r8, fleet_afloat
+        load    r9, enemy_afloat
+        cmpeqi  r10, r4, OUR_TURN
+        beq     r10, zero, 1f
+        ori     r8, r8, OUR_TURN_LED
+1:      cmpeqi  r10, r4, THEIR_TURN
+        beq     r10, zero, 2f
+        ori     r9, r9, THEIR_TURN_LED
+2:      movia   r10, GREEN_LEDS_BASE
+        stwio   r8, PORT_DATA(r10)
+        movia   r10, RED_LEDS_BASE
+        stwio   r9, PORT_DATA(r10)
+        ret
+
+# Draws the grids. Then it ends the game if a fleet is gone, or opens the turn r4.
+function duel_next_turn
+        enter   r16
+        mov     r16, r4
+        call    view_duel
+        movia   r4, won
+        load    r8, enemy_afloat
+        beq     r8, zero, 2f
+        movia   r4, lost
+        load    r8, fleet_afloat
+        beq     r8, zero, 2f
+        mov     r4, r16
+        call    duel_enter
+        cmpeqi  r8, r16, OUR_TURN
+        beq     r8, zero, 1f
+        say     "Your turn.\n"
+        leave
+1:      say     "Opponent's turn.\nWaiting for the opponent's shot.\n"
+        leave
+2:      call    finish
+        leave
+
+# Ends the game with the text r4. Returns 1 in r2.
+routine finish
+        enter   r16
+        mov     r16, r4
+        movi    r4, GAME_OVER
+        call    duel_enter
+        call    prompt_interrupt
+        mov     r4, r16
+        call    console_print
+        movi    r2, 1
+        leave
+
+routine resign
+        enter
+        movi    r4, MESSAGE_RESIGN
+        movi    r5, 1
+        call    duel_send
+        movia   r4, we_resigned
+        call    finish
+        leave
+
+routine on_resign
+        movia   r4, they_resigned
+        br      finish
+
+routine on_refuse
+        movia   r4, we_were_refused
+        br      finish
+
+routine show_help
+        enter
+        load    r8, duel_phase
+        cmpeqi  r8, r8, SETTING_UP
+        beq     r8, zero, 1f
+        call    setup_help
+        br      2f
+1:      call    orders_help
+2:      say     "  board                Draw the grids: # is a ship, H a hit, W water, S sunk.\n"
+        say     "  quit                 Resign.\n"
+        leave
+
+keywords commands
+        keyword "help", show_help
+        keyword "board", view_duel
+        keyword "quit", resign
+end_keywords
+
+message_routines:
+        .word   opening_on_hello, opening_on_ready, opening_on_draw
+        .word   defend_on_fire, attack_on_result, on_resign, on_refuse
+
+link_news:                              # by link_status
+        string_pointer "The other board is answering again.\n"
+        string_pointer "The other board does not answer. Check it and the cable; the game will go on.\n"
+        string_pointer "The other board has restarted, so this game cannot go on.\n"
+        string_pointer "The other board speaks another version of the link. Load matching firmware.\n"
+        string_pointer "The other board takes no messages, so this game cannot go on.\n"
+
+won:    .asciz  "You win!\n"
+lost:   .asciz  "You lose.\n"
+we_resigned:
+        .asciz  "You resigned.\nYou lose.\n"
+they_resigned:
+        .asciz  "Your opponent resigned.\nYou win!\n"
+impossible_move:
+        .asciz  "The other board sent an impossible move, so this game cannot go on.\n"
+we_were_refused:
+        .asciz  "The other board refused our move, so this game cannot go on.\n"

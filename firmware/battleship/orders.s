@@ -1,0 +1,116 @@
+# The player's orders on our turn: which weapon, and where.
+.include "battleship.inc"
+
+private named                           # 1 + the weapon whose square is being asked for, or 0
+
+function orders_reset
+        store   zero, named
+        ret
+
+function orders_prompt
+        enter
+        load    r4, named
+        beq     r4, zero, 1f
+        subi    r4, r4, 1
+        call    weapon_name
+        mov     r5, r2
+        say     "Square for the %s> "
+        leave
+1:      say     "Fire ("
+        call    list_weapons
+        say     ")> "
+        leave
+
+routine list_weapons
+        enter   r16, r17
+        load    r16, fleet_afloat
+        movi    r17, 0
+1:      andi    r8, r16, 1
+        srli    r16, r16, 1
+        beq     r8, zero, 2f
+        mov     r4, r17
+        call    weapon_name
+        mov     r4, r2
+        call    console_print
+        beq     r16, zero, 2f
+        say     ", "
+2:      addi    r17, r17, 1
+        bne     r16, zero, 1b
+        leave
+
+# Obeys the line that was typed.
+function orders_obey
+        enter   r16
+        movia   r4, weapon_keywords
+        call    parse_keyword
+        mov     r16, r2
+        bge     r2, zero, 1f
+        load    r16, named
+        beq     r16, zero, .Lno_weapon
+        subi    r16, r16, 1
+        movia   r4, square_example
+        br      .Lsquare
+
+1:      store   zero, named
+        load    r8, fleet_afloat
+        srl     r8, r8, r16
+        andi    r8, r8, 1
+        beq     r8, zero, .Llost
+        call    parse_peek
+        movia   r4, order_example
+        bne     r2, zero, .Lsquare
+        addi    r8, r16, 1
+        store   r8, named
+        br      .Lreturn
+
+.Lsquare:
+        call    grid_parse_place
+        blt     r2, zero, .Lreturn
+        mov     r4, r16
+        mov     r5, r2
+        mov     r6, r3
+        call    attack_aim
+        beq     r2, zero, .Loff_grid
+        movia   r4, enemy_marks
+        call    shot_fresh
+        beq     r2, zero, .Lwasted
+        store   zero, named
+        call    attack_fire
+        br      .Lreturn
+
+.Lno_weapon:
+        say     "Error: name a weapon, then its square, as in gun C4. You have: "
+        br      .Llist
+.Llost: mov     r4, r16
+        call    ship_name
+        mov     r5, r2
+        call    weapon_name
+        mov     r6, r2
+        say     "Error: you have no %s afloat, so no %s. You have: "
+.Llist: call    list_weapons
+        say     ".\n"
+        br      .Lreturn
+.Loff_grid:
+        say     "Error: that pattern would leave the grid. It runs right and down from the square.\n"
+        br      .Lreturn
+.Lwasted:
+        say     "Error: every square of that pattern was already shot. Choose another.\n"
+.Lreturn:
+        leave
+
+function orders_help
+        enter
+        say     "A weapon lasts as long as its ship. Its pattern runs right (h) or down (v).\n"
+        say     "  bomb C4              The carrier's: 2 by 2.\n"
+        say     "  shell C4 h           The battleship's: 2 in a line.\n"
+        say     "  depth C4             The destroyer's: 1 square. A hit sinks the submarine.\n"
+        say     "  torpedo C4 v         The submarine's: 2 in a line. A hit sinks the destroyer.\n"
+        say     "  gun C4               The patrol boat's: 1 square.\n"
+        say     "  special C4 h         The special boat's: 7 less the boat's length, in a line.\n"
+        leave
+
+        .section .rodata
+order_example:
+        .asciz  "shell C4 h"
+square_example:
+        .asciz  "C4 h"

@@ -1,0 +1,100 @@
+# Asking the player. A prompt is given as the routine that prints it.
+.include "battleship.inc"
+
+private showing                         # the prompt is the last thing on the console
+
+# Shows the prompt r4 unless it is showing.
+routine show
+        enter
+        load    r8, showing
+        bne     r8, zero, 1f
+        assign  showing, 1
+        callr   r4
+        call    line_redraw
+1:      leave
+
+# Shows the prompt r4 and takes what has been typed. Returns 1 in r2 once there is a line
+# to parse, otherwise 0.
+function prompt_poll
+        enter   r16
+        mov     r16, r4
+1:      mov     r4, r16
+        call    show
+        call    line_poll
+        beq     r2, zero, 4f
+        store   zero, showing
+        cmpeqi  r8, r2, LINE_TOO_LONG
+        bne     r8, zero, 2f
+        cmpeqi  r8, r2, LINE_NOT_TEXT
+        bne     r8, zero, 3f
+        movia   r8, line_text
+        store   r8, parse_cursor
+        ldbu    r8, 0(r8)
+        beq     r8, zero, 1b            # a blank line
+        movi    r2, 1
+        br      4f
+2:      movi    r5, LINE_LIMIT
+        say     "Error: that line is too long. Type at most %u characters, or help.\n"
+        br      1b
+3:      say     "Error: that line has bytes that are not plain text. Use letters and digits, or type help.\n"
+        br      1b
+4:      leave
+
+# Asks with the prompt r4 until there is a line to parse.
+function prompt_read
+        enter   r16
+        mov     r16, r4
+        br      2f
+1:      movi    r4, 1
+        call    events_wait
+2:      mov     r4, r16
+        call    prompt_poll
+        beq     r2, zero, 1b
+        leave
+
+# Shows the prompt r4, and waits for the first keystroke without taking it.
+function prompt_await_typing
+        enter
+        call    show
+1:      movi    r4, 1
+        call    events_wait
+        load    r8, console_held
+        beq     r8, zero, 1b
+        leave
+
+# Makes room for news that cannot wait. The prompt and the typing so far come back after it.
+function prompt_interrupt
+        load    r8, showing
+        store   zero, showing
+        beq     r8, zero, 1f
+        movi    r4, '\n'
+        jmpi    console_put
+1:      ret
+
+# Returns 1 in r2 if the line has ended. Otherwise it complains, showing the example at r4.
+function prompt_expect_end
+        enter   r16
+        mov     r16, r4
+        call    parse_peek
+        cmpeqi  r2, r2, 0
+        bne     r2, zero, 1f
+        mov     r5, r16
+        say     "Error: there is something extra at the end of that line. Type it as in %s.\n"
+        movi    r2, 0
+1:      leave
+
+# If the line starts with a one-word command of the keyword table r4, obeys it and
+# returns 1 in r2. Otherwise it returns 0.
+function prompt_obey
+        enter   r16
+        call    parse_keyword
+        mov     r16, r2
+        movi    r2, 0
+        blt     r16, zero, 3f
+        call    parse_peek
+        bne     r2, zero, 1f
+        callr   r16
+        br      2f
+1:      say     "Error: that command takes nothing after it. Type the one word alone.\n"
+2:      movi    r2, 1
+3:      leave

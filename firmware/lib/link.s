@@ -1,0 +1,281 @@
+# Messages to and from another board, each delivered once and in order: see docs/protocol.md.
+.include "de1.inc"
+.include "protocol.inc"
+
+# The payload of a frame on the link channel.
+.equ AT_VERSION, 0
+.equ AT_FROM,    1
+.equ AT_TO,      5
+.equ AT_MESSAGE, LINK_HEADER_BYTES
+
+.equ RETRY_TICKS,   LINK_RETRY_MS * TICKS_PER_SECOND / 1000
+.equ PROBE_TICKS,   LINK_PROBE_MS * TICKS_PER_SECOND / 1000
+.equ SILENCE_TICKS, LINK_SILENCE_MS * TICKS_PER_SECOND / 1000
+
+# A message is kept as a length byte and its bytes. Message n lies in slot n mod SLOTS.
+.equ SLOT_SHIFT, 5
+.equ SLOTS,      8
+.if LINK_MAX_MESSAGE >= 1 << SLOT_SHIFT
+.error "a message does not fit its slot"
+.endif
+
+.equ OWN_ID,   0                        # 0 while there is no session
+.equ PEER_ID,  4                        # 0 until the other board is heard
+.equ FAILURE,  8                        # LINK_UP, or what ended the session
+.equ CLOSED,   12
+.equ QUEUED,   16                       # messages given to link_send
+.equ ACKED,    20                       # of those, the ones that have arrived
+.equ TAKEN,    24                       # messages taken from the other board
+.equ UNSENT,   28                       # ticks since a message was last sent
+.equ UNHEARD,  32                       # ticks since the other board was last heard
+.equ WAITING,  36                       # the length of the message in the inbox, or 0
+.equ SESSION_BYTES, 40
+
+private session, SESSION_BYTES
+private outbox, SLOTS << SLOT_SHIFT
+private inbox, LINK_MAX_MESSAGE
+private payload, LINK_HEADER_BYTES + LINK_MAX_MESSAGE
+
+# Serves the link from now on. Even with no session, the other board learns of a restart.
+function link_start
+        enter
+        call    timer_start
+        movia   r8, on_tick
+        store   r8, events_on_tick
+        movi    r4, CHANNEL_LINK
+        movia   r5, on_frame
+        call    frame_listen
+        leave
+
+# Begins a new session. r4 is this board's identity, which must differ from its last one.
+function link_open
+        enter   r16
+        cmpeqi  r16, r4, 0              # 0 is no identity
+        or      r16, r16, r4
+        movia   r4, session
+        movi    r5, 0
+        movi    r6, SESSION_BYTES
+        call    bytes_fill
+        store   r16, session + OWN_ID
+        call    link_start
+        leave
+
+# Ends the session. What was sent is still repeated until it arrives.
+function link_close
+        movi    r8, 1
+        store   r8, session + CLOSED
+        ret
+
+# Returns in r2 LINK_UP, LINK_SILENT for as long as the other board does not answer,
+# or for good LINK_RESTARTED, LINK_OTHER_VERSION or LINK_JAMMED.
+function link_status
+        load    r2, session + FAILURE
+        bne     r2, zero, 1f
+        load    r8, session + UNHEARD
+        cmpltui r8, r8, SILENCE_TICKS
+        bne     r8, zero, 1f
+        movi    r2, LINK_SILENT
+1:      ret
+
+# Queues a message of r5 bytes at r4: at least 1, and at most LINK_MAX_MESSAGE.
+function link_send
+        enter   r16, r17
+        movia   r16, session
+        ldw     r8, QUEUED(r16)
+        ldw     r17, ACKED(r16)
+        sub     r17, r8, r17
+        cmpltui r9, r17, SLOTS - 1      # one slot keeps the last message that arrived
+        bne     r9, zero, 1f
+        movi    r9, LINK_JAMMED
+        stw     r9, FAILURE(r16)
+        br      2f
+1:      addi    r9, r8, 1
+        stw     r9, QUEUED(r16)
+        mov     r6, r5
+        mov     r5, r4
+        mov     r4, r8
+        call    slot_of
+        stb     r6, 0(r2)
+        addi    r4, r2, 1
+        call    bytes_copy
+        bne     r17, zero, 2f
+        call    transmit
+2:      leave
+
+# Copies the next message to r4, which has room for LINK_MAX_MESSAGE bytes.
+# Returns its length in r2, or 0 if none has come.
+function link_receive
+        enter   r16
+        load    r16, session + WAITING
+        store   zero, session + WAITING
+        movia   r5, inbox
+        mov     r6, r16
+        call    bytes_copy
+        mov     r2, r16
+        leave
+
+# Returns in r2 the slot of message number r4, and changes no other register but r8.
+routine slot_of
+        andi    r2, r4, SLOTS - 1
+        slli    r2, r2, SLOT_SHIFT
+        movia   r8, outbox
+        add     r2, r2, r8
+        ret
+
+# Sends the oldest message that has not arrived. If all have, it repeats the
+# last one, whose only effect is an answer that shows the other board is there.
+routine transmit
+        enter   r16, r17
+        movia   r8, session
+        stw     zero, UNSENT(r8)
+        ldw     r16, ACKED(r8)
+        ldw     r9, QUEUED(r8)
+        beq     r9, zero, 1f
+        cmpeq   r9, r9, r16
+        sub     r16, r16, r9
+        mov     r4, r16
+        call    slot_of
+        ldbu    r17, 0(r2)
+        movia   r4, payload + AT_MESSAGE
+        addi    r5, r2, 1
+        mov     r6, r17
+        call    bytes_copy
+        movi    r4, CHANNEL_LINK
+        mov     r5, r16
+        load    r6, session + PEER_ID
+        mov     r7, r17
+        call    send_payload
+1:      leave
+
+# Sends a frame with the channel byte r4 and the sequence number r5 to the identity r6.
+# Its message, of r7 bytes, is in place.
+routine send_payload
+        enter   r16, r17, r18, r19
+        mov     r16, r4
+        mov     r17, r5
+        addi    r18, r7, LINK_HEADER_BYTES
+        movia   r19, payload
+        movi    r8, LINK_VERSION
+        stb     r8, AT_VERSION(r19)
+        addi    r4, r19, AT_TO
+        mov     r5, r6
+        call    bytes_put_word
+        addi    r4, r19, AT_FROM
+        load    r5, session + OWN_ID
+        call    bytes_put_word
+        mov     r4, r16
+        mov     r5, r17
+        mov     r6, r19
+        mov     r7, r18
+        call    frame_send
+        leave
+
+routine on_tick
+        enter
+        movia   r8, session
+        ldw     r9, OWN_ID(r8)
+        beq     r9, zero, 3f
+        ldw     r9, FAILURE(r8)
+        bne     r9, zero, 3f
+        ldw     r9, UNHEARD(r8)
+        cmpltui r10, r9, SILENCE_TICKS
+        add     r9, r9, r10
+        stw     r9, UNHEARD(r8)
+        ldw     r11, CLOSED(r8)
+        ldw     r12, PEER_ID(r8)
+        or      r10, r10, r12
+        bne     r10, zero, 1f
+        beq     r11, zero, 1f
+        stw     zero, OWN_ID(r8)        # closed with nobody there: a later board must not get these messages
+        br      3f
+
+1:      ldw     r9, UNSENT(r8)
+        addi    r9, r9, 1
+        stw     r9, UNSENT(r8)
+        ldw     r12, QUEUED(r8)
+        ldw     r13, ACKED(r8)
+        movi    r10, RETRY_TICKS
+        bne     r12, r13, 2f
+        bne     r11, zero, 3f
+        movi    r10, PROBE_TICKS
+2:      bltu    r9, r10, 3f
+        call    transmit
+3:      leave
+
+# Takes a frame of the link channel: see frame_listen.
+routine on_frame
+        enter   r16, r17, r18, r19, r20, r21
+        mov     r16, r4                 # not 0 for an acknowledgement
+        mov     r17, r5
+        mov     r18, r6
+        subi    r19, r7, LINK_HEADER_BYTES
+        movia   r20, session
+        movi    r21, 0                  # the sender
+        beq     r7, zero, .Ldone
+        ldbu    r8, AT_VERSION(r18)
+        cmpeqi  r8, r8, LINK_VERSION
+        bne     r8, zero, 1f
+        movi    r8, LINK_OTHER_VERSION
+        stw     r8, FAILURE(r20)
+        br      .Lanswer                # so that it learns our version
+
+1:      cmpleui r8, r19, LINK_MAX_MESSAGE
+        beq     r8, zero, .Ldone
+        addi    r4, r18, AT_FROM
+        call    bytes_get_word
+        mov     r21, r2
+        addi    r4, r18, AT_TO
+        call    bytes_get_word
+        ldw     r8, OWN_ID(r20)
+        beq     r2, zero, 2f
+        bne     r2, r8, .Lanswer        # it is for an earlier session: our identity tells it so
+2:      beq     r8, zero, .Ldone
+        ldw     r8, FAILURE(r20)
+        bne     r8, zero, .Ldone
+        ldw     r8, PEER_ID(r20)
+        bne     r8, zero, 3f
+        beq     r21, zero, .Ldone
+        stw     r21, PEER_ID(r20)
+        br      4f
+3:      beq     r8, r21, 4f
+        movi    r8, LINK_RESTARTED
+        stw     r8, FAILURE(r20)
+        br      .Ldone
+
+4:      stw     zero, UNHEARD(r20)
+        beq     r16, zero, .Lmessage
+        ldw     r8, ACKED(r20)
+        ldw     r9, QUEUED(r20)
+        beq     r8, r9, .Ldone
+        andi    r10, r8, 0xff
+        bne     r10, r17, .Ldone
+        addi    r8, r8, 1
+        stw     r8, ACKED(r20)
+        beq     r8, r9, .Ldone
+        call    transmit
+        br      .Ldone
+
+.Lmessage:
+        ldw     r8, TAKEN(r20)
+        andi    r9, r8, 0xff
+        bne     r9, r17, .Lanswer       # a repeat
+        ldw     r9, WAITING(r20)
+        ldw     r10, CLOSED(r20)
+        cmpne   r9, r9, zero
+        bgtu    r9, r10, .Lanswer       # no room yet, so it will come again
+        addi    r8, r8, 1
+        stw     r8, TAKEN(r20)
+        stw     r19, WAITING(r20)
+        movia   r4, inbox
+        addi    r5, r18, AT_MESSAGE
+        mov     r6, r19
+        call    bytes_copy
+.Lanswer:
+        bne     r16, zero, .Ldone
+        movi    r4, CHANNEL_LINK | FRAME_ACK
+        ldw     r5, TAKEN(r20)
+        subi    r5, r5, 1
+        mov     r6, r21
+        movi    r7, 0
+        call    send_payload
+.Ldone: leave

@@ -1,0 +1,65 @@
+# A clock that ticks TICKS_PER_SECOND times a second. It is polled, so the exception
+# vector stays the program's own. Ticks that pass while nothing polls count as one.
+.include "de1.inc"
+
+.equ PERIOD, CLOCK_HZ / TICKS_PER_SECOND - 1
+
+shared timer_in_use                     # 0 until timer_start: the program may have other plans for it
+shared timer_ticks
+
+# Takes over the interval timer, unless that has been done.
+function timer_start
+        load    r8, timer_in_use
+        bne     r8, zero, 1f
+        movia   r8, TIMER_BASE
+        movui   r9, %lo(PERIOD)
+        stwio   r9, TIMER_PERIOD_LO(r8)
+        movui   r9, %hi(PERIOD)
+        stwio   r9, TIMER_PERIOD_HI(r8)
+        stwio   zero, TIMER_STATUS(r8)
+        movi    r9, TIMER_CONT | TIMER_START
+        stwio   r9, TIMER_CONTROL(r8)
+        store   r9, timer_in_use
+1:      ret
+
+# Returns 1 in r2 if a tick has passed, and counts it; otherwise 0.
+function timer_poll
+        load    r2, timer_in_use
+        beq     r2, zero, 1f
+        movia   r8, TIMER_BASE
+        ldwio   r2, TIMER_STATUS(r8)
+        andi    r2, r2, TIMER_TO
+        beq     r2, zero, 1f
+        stwio   zero, TIMER_STATUS(r8)
+        load    r9, timer_ticks
+        addi    r9, r9, 1
+        store   r9, timer_ticks
+1:      ret
+
+# Waits for r4 ticks, serving events meanwhile.
+function timer_sleep
+        enter   r16
+        load    r16, timer_ticks
+        add     r16, r16, r4
+        call    timer_start
+        br      2f
+1:      movi    r4, 0
+        call    events_wait
+2:      load    r8, timer_ticks
+        sub     r8, r16, r8
+        bgt     r8, zero, 1b
+        leave
+
+# Returns in r2 a number that depends on the very cycle of the call. Taken when a
+# person presses a key, it makes a good seed.
+function timer_noise
+        movia   r8, TIMER_BASE
+        stwio   zero, TIMER_SNAP_LO(r8)
+        ldwio   r2, TIMER_SNAP_LO(r8)
+        ldwio   r9, TIMER_SNAP_HI(r8)
+        slli    r9, r9, 16
+        or      r2, r2, r9
+        load    r9, timer_ticks
+        roli    r9, r9, 19
+        xor     r2, r2, r9
+        ret
