@@ -1,1 +1,57 @@
-export {};
+#!/usr/bin/env node
+import { InputError } from '../../assembler/image/input-error.ts';
+import { packageVersion } from '../node/installation.ts';
+import { printError } from '../node/style.ts';
+import { type Command, UsageError } from './command.ts';
+import { parseArguments } from './parse-arguments.ts';
+
+/** Each has a file in commands/, which is loaded only when it is used. */
+const COMMANDS: ReadonlyMap<string, string> = new Map([
+  ['play', 'Play battleship'],
+  ['run', 'Run sources or an image on an emulated board'],
+  ['asm', 'Assemble and link'],
+]);
+
+function overview(): string {
+  const rows = [...COMMANDS].map(([name, summary]) => `  ${name.padEnd(9)}${summary}\n`);
+  return `Usage: de1 COMMAND [OPTIONS]\n\n${rows.join('')}\nType de1 COMMAND --help for its options, or de1 --version.\n`;
+}
+
+async function main([name, ...rest]: string[]): Promise<number> {
+  if (name === 'help' && rest.length) return main([rest[0], '--help']);
+  if (name === undefined) {
+    process.stderr.write(overview());
+    return 2;
+  }
+  if (['help', '--help', '-h', '--version'].includes(name)) {
+    process.stdout.write(name === '--version' ? `${packageVersion()}\n` : overview());
+    return 0;
+  }
+  const summary = COMMANDS.get(name);
+  if (!summary)
+    throw new UsageError(`there is no command '${name}'. The commands are ${[...COMMANDS.keys()].join(', ')}`);
+  const { default: command }: { default: Command } = await import(`./commands/${name}.js`);
+  const parsed = await parseArguments(name, summary, command, rest);
+  return parsed ? command.run(parsed.options, parsed.operands) : 0;
+}
+
+function fail(error: unknown): number {
+  const message = error instanceof Error ? error.message : String(error);
+  if (error instanceof UsageError) {
+    const name = process.argv[2];
+    printError(`${message}\nType de1 ${COMMANDS.has(name) ? `${name} ` : ''}--help for the usage.`);
+    return 2;
+  }
+  if (error instanceof InputError) printError(message);
+  else printError(`${message}\nThis is a fault in de1-toolkit. Please report it, with the command and its files.`);
+  return 1;
+}
+
+process.on('uncaughtException', (error) => process.exit(fail(error)));
+// A reader that has had enough, such as `head`, is no error.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    process.exit(error.code === 'EPIPE' ? 0 : fail(new InputError(`cannot write the output: ${error.message}`)));
+  });
+}
+process.exitCode = await main(process.argv.slice(2)).catch(fail);

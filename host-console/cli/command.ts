@@ -1,0 +1,42 @@
+import type { InferredOptionTypes, Options } from 'yargs';
+
+/** A wrong command line, which gives status 2. */
+export class UsageError extends Error {}
+
+export type OptionTable = Readonly<Record<string, Options>>;
+export type Values<Table extends OptionTable> = InferredOptionTypes<Table>;
+
+export interface Command<Table extends OptionTable = OptionTable> {
+  /** What follows the command's name, such as `FILE... -o OUT`. */
+  readonly usage: string;
+  readonly options: Table;
+  /** How many arguments that are not options it takes. */
+  readonly operands: readonly [least: number, most: number];
+  /** Returns the exit status. */
+  run(options: Values<Table>, operands: string[]): number | Promise<number>;
+}
+
+export const defineCommand = <const Table extends OptionTable>(command: Command<Table>): Command<Table> => command;
+
+/** An option that takes a value. Numbers are taken as text too, because yargs turns a mistyped one into NaN. */
+export const text = (describe: string): { type: 'string'; requiresArg: true; describe: string } => ({
+  type: 'string',
+  requiresArg: true,
+  describe,
+});
+
+export const flag = (describe: string): { type: 'boolean'; describe: string } => ({ type: 'boolean', describe });
+
+/** Decimal or 0x. */
+export function parseNumber(option: string, value: string, most?: number): number;
+export function parseNumber(option: string, value: string | undefined, most?: number): number | undefined;
+export function parseNumber(option: string, value: string | undefined, most = 0xffffffff): number | undefined {
+  if (value === undefined) return undefined;
+  if (/^(\d+|0x[\da-f]+)$/i.test(value) && Number(value) <= most) return Number(value);
+  throw new UsageError(`${option} takes a whole number from 0 to ${most}, in decimal or as 0x..., not '${value}'`);
+}
+
+export const PACE_OPTIONS = {
+  fast: { ...flag('Run flat out (the default through pipes)'), conflicts: 'realtime' },
+  realtime: flag("Run at the board's own pace (the default on a terminal)"),
+} as const;

@@ -1,0 +1,84 @@
+import { refuseOverwrite, writeOutput } from '../../node/files.ts';
+import { flatOut, type Pace, realTime } from '../../node/pace.ts';
+import { MAX_SLICE_CYCLES, PipedConsole, type RunConsole, TerminalConsole } from '../../node/run-console.ts';
+import { printDiagnostic, printError, printNote } from '../../node/style.ts';
+import { isInteractive } from '../../node/terminal.ts';
+import { describeStop, describeWarning } from '../../run/messages.ts';
+import { exitStatus, RunSession, type RunStop } from '../../run/run-session.ts';
+import { defineCommand, flag, PACE_OPTIONS, parseNumber, text } from '../command.ts';
+import { codeAddress, loadMachine, MACHINE_OPTIONS } from '../load-machine.ts';
+
+async function runToStop(session: RunSession, io: RunConsole, pace: Pace): Promise<RunStop> {
+  const { machine } = session;
+  for (;;) {
+    await pace.rest();
+    io.feed();
+    const stop = session.advance(Math.min(pace.target(machine.cycle), machine.cycle + MAX_SLICE_CYCLES));
+    await io.deliver();
+    if (stop) return stop;
+  }
+}
+
+/** Leaves a halted board on view. Returns true if the user reset it, and false if they are done. */
+async function viewHalted({ machine }: RunSession, io: TerminalConsole): Promise<boolean> {
+  const { board } = io;
+  const { onKey } = board;
+  const { onInterrupt } = board.terminal;
+  const halted = machine.cpu.state;
+  const pace = realTime(machine.system.clockHz);
+  let viewing = true;
+  board.onKey = board.terminal.onInterrupt = () => {
+    viewing = false;
+  };
+  board.status = 'halted: press a key to leave';
+  while (viewing && machine.cpu.state === halted) {
+    board.refresh();
+    await pace.rest();
+  }
+  Object.assign(board, { onKey, status: '' });
+  board.terminal.onInterrupt = onInterrupt;
+  return viewing;
+}
+
+export default defineCommand({
+  usage: 'FILE...',
+  operands: [1, Number.POSITIVE_INFINITY],
+  options: {
+    ...MACHINE_OPTIONS,
+    until: text('Stop when the instruction at this address or symbol is about to start'),
+    'max-cycles': text('Stop at the first instruction boundary at or after this cycle'),
+    ...PACE_OPTIONS,
+    'line-input': flag('On a terminal, edit each line before the program gets it, as in Eclipse'),
+    report: text('Write the stop, cycles and registers to this file, as JSON'),
+  },
+  async run(options, files) {
+    const maxCycles = parseNumber('--max-cycles', options['max-cycles'], Number.MAX_SAFE_INTEGER);
+    const { machine, program } = await loadMachine(files, options);
+    if (options.report) refuseOverwrite(options.report, [...files, ...program.sources.keys()]);
+    const session = new RunSession(machine, { until: codeAddress('--until', options.until, program), maxCycles });
+
+    const terminal = isInteractive() ? new TerminalConsole(session, options['line-input'] ?? false) : undefined;
+    const io = terminal ?? new PipedConsole(session);
+    const realtime = options.realtime ?? (terminal !== undefined && !options.fast);
+    machine.cpu.onWarning = (warning) => {
+      terminal?.endLine();
+      printDiagnostic(describeWarning(warning, machine, program));
+    };
+
+    let stop: RunStop;
+    try {
+      do {
+        stop = await runToStop(session, io, realtime ? realTime(machine.system.clockHz) : flatOut(MAX_SLICE_CYCLES));
+        terminal?.endLine();
+        if (stop.reason === 'fault') printError(describeStop(stop, machine, program));
+        else if (terminal || stop.reason === 'cycle-limit' || stop.reason === 'input-ended') {
+          printNote(describeStop(stop, machine, program));
+        }
+        if (options.report) writeOutput(options.report, `${JSON.stringify(session.report(stop), null, 2)}\n`);
+      } while (terminal && stop.reason === 'halt' && (await viewHalted(session, terminal)));
+    } finally {
+      io.close();
+    }
+    return exitStatus(stop);
+  },
+});

@@ -1,0 +1,45 @@
+// What `run` and `debug` share: from the command line to a machine that is ready to start.
+import { InputError } from '../../assembler/image/input-error.ts';
+import { findSymbol, type Program } from '../../assembler/image/program.ts';
+import { Machine } from '../../emulator/machine.ts';
+import { chooseSystem, SYSTEM_OPTIONS } from './choose-system.ts';
+import { parseNumber, text, UsageError, type Values } from './command.ts';
+import { LOAD_OPTIONS, loadProgram } from './load-program.ts';
+
+export const MACHINE_OPTIONS = {
+  ...LOAD_OPTIONS,
+  ...SYSTEM_OPTIONS,
+  entry: text("The address or symbol to start at (default: the image's entry)"),
+  engine: { ...text('What runs the instructions'), choices: ['interpreter'] },
+} as const;
+
+export interface LoadedMachine {
+  readonly machine: Machine;
+  readonly program: Program;
+}
+
+/** The instruction that an option names, by number or by symbol. */
+export function codeAddress(option: string, value: string | undefined, program: Program): number | undefined {
+  if (value === undefined) return undefined;
+  const address = /^[\d-]/.test(value) ? parseNumber(option, value) : findSymbol(program, value)?.value;
+  if (address === undefined) {
+    throw new InputError(`${option}: the program has no symbol '${value}'. Check its spelling, or give an address`);
+  }
+  if (address % 4) throw new UsageError(`${option} must be a multiple of 4, as every instruction's address is`);
+  return address;
+}
+
+export async function loadMachine(
+  paths: readonly string[],
+  options: Values<typeof MACHINE_OPTIONS>,
+): Promise<LoadedMachine> {
+  const system = await chooseSystem(options);
+  const loaded = loadProgram(paths, options, system);
+  if (!loaded.segments.some(({ bytes }) => bytes.length)) {
+    throw new InputError('the program is empty, so there is nothing to run. Check that its code is in .text');
+  }
+  const program = { ...loaded, entry: codeAddress('--entry', options.entry, loaded) ?? loaded.entry };
+  const machine = new Machine(system);
+  machine.load(program);
+  return { machine, program };
+}

@@ -1,0 +1,48 @@
+import yargs from 'yargs';
+import { type Command, type OptionTable, UsageError, type Values } from './command.ts';
+
+export interface Parsed {
+  readonly options: Values<OptionTable>;
+  readonly operands: string[];
+}
+
+/** Returns undefined if it printed the help instead. */
+export async function parseArguments(
+  name: string,
+  summary: string,
+  command: Command,
+  args: readonly string[],
+): Promise<Parsed | undefined> {
+  // Makefiles write -Idir and -oFILE, which yargs would take for clusters of flags.
+  const split = args.flatMap((arg) => (/^-[Io][^=]/.test(arg) ? [arg.slice(0, 2), arg.slice(2)] : [arg]));
+  const options = await yargs(split)
+    .locale('en')
+    .parserConfiguration({
+      'camel-case-expansion': false,
+      'dot-notation': false,
+      'greedy-arrays': false,
+      'parse-positional-numbers': false,
+    })
+    .usage(`Usage: de1 ${name} ${command.usage}\n\n${summary}.`)
+    .options(command.options)
+    .strictOptions()
+    .version(false)
+    .alias('help', 'h')
+    .exitProcess(false)
+    .fail((message) => {
+      throw new UsageError(message);
+    })
+    .parse();
+  if (options.help) return undefined;
+
+  // Of an option that is given twice, the last counts.
+  for (const [option, { array }] of Object.entries(command.options)) {
+    const value: unknown = options[option];
+    if (!array && Array.isArray(value)) Object.assign(options, { [option]: value.at(-1) });
+  }
+  const operands = options._.map(String);
+  const [least, most] = command.operands;
+  if (operands.length < least) throw new UsageError(`name a file: de1 ${name} ${command.usage}`);
+  if (operands.length > most) throw new UsageError(`'${operands[most]}' is not an option of de1 ${name}`);
+  return { options, operands };
+}
