@@ -82,7 +82,7 @@ function grid_parse_square
         leave
 .Lno_square:
         mov     r5, r18
-        say     "Error: a square is a row letter and a column number, as in %s. Type help for more.\n"
+        say     "Error: a square is a row letter and a column number, as in %s. Try help.\n"
         br      .Lwrong
 .Lno_row:
         addi    r5, r16, 'A'

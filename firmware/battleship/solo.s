@@ -16,7 +16,7 @@ function solo_play
         call    fleet_place_rest
         store   zero, bombs
         store   zero, finished
-        say     "Five ships are hidden, of sizes 5, 4, 3, 2 and 2. Type a square, such as C4, or help.\n"
+        say     "Ships of sizes 5, 4, 3, 2 and 2 are hidden. Type a square, such as C4, or help.\n"
         call    show_state
 
 1:      movia   r4, show_prompt

@@ -31,8 +31,7 @@ export class LineEditor {
     const endsCrlf = byte === LF && this.previousKey === CR;
     this.previousKey = byte;
     if (!endsCrlf) this.held.push(byte === LF ? CR : byte);
-    // After the rest of the chunk, so that an arrow key's bytes arrive together.
-    if (this.held.length === 1) queueMicrotask(() => this.feed());
+    this.feed();
   }
 
   /** Shows the prompt unless it is showing. Returns the line once it is finished, or null after Ctrl-D. */
@@ -68,7 +67,8 @@ export class LineEditor {
     if (!this.feeding || !this.held.length) return;
     const end = this.held.indexOf(CR);
     this.feeding = end < 0;
-    this.keys.write(Uint8Array.from(this.held.splice(0, end < 0 ? this.held.length : end + 1)));
+    // One byte at a time: readline takes a longer chunk for a paste, and then ignores the cursor's position.
+    for (const byte of this.held.splice(0, end < 0 ? this.held.length : end + 1)) this.keys.write(Uint8Array.of(byte));
     setImmediate(() => this.terminal.redrawFooter());
   }
 }

@@ -51,8 +51,9 @@ export class Table {
     if (seat.state === 'ended') this.finished |= 1 << this.current;
     if (this.finished === (1 << seats.length) - 1) return 'over';
     if (seat.state !== 'waiting' && seat.state !== 'ended') return 'playing';
-    const next = seats.findIndex(
-      ({ state }, index) => state === 'asking' || (state === 'ended' && !(this.finished & (1 << index))),
+    // Once one game has ended, a prompt on the other console is about to give way to the news.
+    const next = seats.findIndex(({ state }, index) =>
+      state === 'ended' ? !(this.finished & (1 << index)) : state === 'asking' && !this.finished,
     );
     if (next < 0) return 'playing';
     this.incoming = next;

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { EVERYTHING, playDuel } from '../support/duel.ts';
+import { hiddenFleet, startGame } from '../support/game.ts';
+import { range } from '../support/random.ts';
+
+const covered = new Set();
+
+test.each(range(10))('twenty whole games follow the rules, batch %i', (batch) => {
+  for (const seed of range(20, 20 * batch)) playDuel(seed, covered);
+});
+
+test('those games covered every weapon, special length, sinking and mistake', () => {
+  expect(EVERYTHING.filter((item) => !covered.has(item))).toEqual([]);
+});
+
+test('one seed gives the two sides different fleets, and gives them again', () => {
+  const fleets = range(2).map(() => {
+    const { machines, settle, type } = startGame({ seed: 7 }, { seed: 7 });
+    settle();
+    for (const seat of [0, 1]) type(seat, 'auto');
+    return machines.map((machine) => hiddenFleet(machine));
+  });
+  expect(fleets[0]).toEqual(fleets[1]);
+  expect(fleets[0][0]).not.toEqual(fleets[0][1]);
+});
+
+test.each([
+  ['set-up', []],
+  ['a turn', ['auto', 'ready']],
+  ['the question for a square', ['auto', 'ready', 'gun']],
+])('help, board and quit work at the prompt of %s', (_, lines) => {
+  const { seats, settle, type } = startGame({ seed: 1, order: 'first' }, { seed: 1 });
+  settle();
+  for (const line of lines.slice(0, 2)) type(1, line);
+  for (const line of lines) type(0, line);
+  const { prompt } = seats[0];
+  expect(type(0, 'help')[0].join('\n')).toMatch(/quit +Resign/);
+  expect(type(0, 'board')[0].join('\n')).toMatch(/^J [.# ]+J [. ]+$/m);
+  expect(seats[0].prompt).toBe(prompt);
+  const [ours, theirs] = type(0, 'quit');
+  expect(ours).toContain('You lose.');
+  expect(theirs.slice(-2)).toEqual(['Your opponent resigned.', 'You win!']);
+});
