@@ -3,7 +3,7 @@ import { InputError } from '../assembler/image/input-error.ts';
 import type { Program } from '../assembler/image/program.ts';
 import { Bus } from './core/bus.ts';
 import { ALL_LANES, type Device } from './core/device.ts';
-import type { SdramState } from './core/sdram.ts';
+import type { SdramSnapshot } from './core/sdram.ts';
 import type { StoragePages } from './core/storage.ts';
 import { Cpu, type CpuState } from './cpu/cpu.ts';
 import type { Engine, RunLimits, Stop } from './cpu/engine.ts';
@@ -19,7 +19,7 @@ import type { DeviceSlot, SystemDescription } from './system/system.ts';
 export interface Snapshot {
   readonly cpu: CpuState;
   readonly storage: StoragePages;
-  readonly sdrams: readonly (SdramState | undefined)[];
+  readonly sdrams: readonly (SdramSnapshot | undefined)[];
   readonly devices: readonly unknown[];
 }
 
@@ -144,7 +144,7 @@ export class Machine {
     return {
       cpu: { ...this.cpu.state },
       storage: bus.storage.save(earlier?.storage),
-      sdrams: bus.memories.map(({ sdram }) => sdram && { ...sdram.state }),
+      sdrams: bus.memories.map(({ sdram }) => sdram?.snapshot(this.cycle)),
       devices: bus.devices.map(({ device }) => structuredClone(device.state)),
     };
   }
@@ -154,7 +154,7 @@ export class Machine {
     Object.assign(this.cpu.state, snapshot.cpu);
     bus.storage.load(snapshot.storage);
     this.engine.storageChanged(0, bus.storage.bytes.length);
-    for (const [index, { sdram }] of bus.memories.entries()) sdram?.restore(snapshot.sdrams[index] as SdramState);
+    for (const [index, { sdram }] of bus.memories.entries()) sdram?.restore(snapshot.sdrams[index] as SdramSnapshot);
     for (const [index, { device }] of bus.devices.entries()) device.state = structuredClone(snapshot.devices[index]);
   }
 

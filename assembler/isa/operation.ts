@@ -1,4 +1,7 @@
-/** What an instruction does. A const enum, so that the interpreter's switch compiles to a jump table. */
+/**
+ * What an instruction does. A const enum, so that the interpreter's switch compiles to a jump table.
+ * Related operations are adjacent and in this order, because the engines test ranges of them.
+ */
 export const enum Operation {
   Add,
   Sub,

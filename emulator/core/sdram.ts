@@ -14,6 +14,7 @@ const enum Phase {
   Resting,
 }
 
+/** Times count from the controller's epoch, which keeps them small integers and the arithmetic fast. */
 export interface SdramState {
   phase: Phase;
   /** When the last command was issued, or when an idle controller is free. */
@@ -40,8 +41,15 @@ export const ROW_HIT_WAITS = 15;
 /** A row hit is clear of a refresh that falls due more than this after it starts. */
 export const ROW_HIT_CLEARANCE = 12;
 
+export interface SdramSnapshot extends SdramState {
+  readonly epoch: number;
+}
+
+/** Its accesses take and give times that count from the epoch. */
 export class Sdram {
   readonly state: SdramState;
+  private epoch = 0;
+  readonly rowBytes: number;
   private readonly rowShift: number;
   /** The cycle in which the queue took the last transfer. */
   private accepted = 0;
@@ -49,17 +57,45 @@ export class Sdram {
   private savedFor = -1;
 
   constructor(private readonly timing: SdramTiming) {
+    this.rowBytes = timing.rowBytes;
     this.rowShift = Math.log2(timing.rowBytes) | 0;
-    this.state = this.poweredUp(0);
-    this.beforeFetch = this.poweredUp(0);
+    this.state = this.poweredUp();
+    this.beforeFetch = this.poweredUp();
   }
 
   reset(cycle: number): void {
-    this.restore(this.poweredUp(cycle));
+    this.restore({ ...this.poweredUp(), epoch: cycle });
   }
 
-  restore(state: SdramState): void {
-    copyState(state, this.state);
+  /** Moves the epoch on to a cycle that no later access precedes. */
+  rebase(epoch: number): void {
+    const { state } = this;
+    const { refreshPeriod } = this.timing;
+    const shift = epoch - this.epoch;
+    const unnoticed = Math.floor((shift - state.refreshDue) / refreshPeriod) - 1;
+    state.refreshDue = (state.refreshDue + Math.max(0, unnoticed) * refreshPeriod - shift) | 0;
+    if (unnoticed > 0) {
+      // It has only been refreshing, and how long for makes no difference.
+      state.phase = Phase.Idle;
+      state.tag = -1;
+      state.at = state.olderLeft = state.newerLeft = state.refreshDue;
+    } else {
+      state.at = (state.at - shift) | 0;
+      state.olderLeft = (state.olderLeft - shift) | 0;
+      state.newerLeft = (state.newerLeft - shift) | 0;
+    }
+    this.epoch = epoch;
+    this.savedFor = -1;
+  }
+
+  snapshot(cycle: number): SdramSnapshot {
+    this.rebase(cycle);
+    return { ...this.state, epoch: cycle };
+  }
+
+  restore(snapshot: SdramSnapshot): void {
+    copyState(snapshot, this.state);
+    this.epoch = snapshot.epoch;
     this.savedFor = -1;
   }
 
@@ -86,6 +122,14 @@ export class Sdram {
   /** A write waits only for room in the queue; its real cost falls on the next access. */
   writeWaits(cycle: number, offset: number, lanes: number): number {
     const tag = (offset >>> this.rowShift) << 1;
+    const { state } = this;
+    // The usual case, turning from reading with no refresh near, is `transfer` worked out in advance.
+    const first = cycle + (lanes & 0b0011 ? 1 : 2) + CLOSE_FOR_MISS + OPEN_ROW;
+    if (state.tag > 0 && state.tag & 1 && first < state.refreshDue) {
+      this.issue(Phase.Opened, first, first + 1 - OPEN_ROW, tag);
+      if (lanes & 0b0011 && lanes & 0b1100) this.issue(Phase.Streaming, first + 1, first + 1, tag);
+      return 2;
+    }
     let now = cycle;
     for (let half = 0b0011; half <= 0b1100; half <<= 2) {
       if (lanes & half) {
@@ -103,6 +147,15 @@ export class Sdram {
   }
 
   private readWord(cycle: number, tag: number): number {
+    const { state } = this;
+    // The usual case, a change of row with no refresh near, is `transfer` worked out in advance.
+    const seen = Math.max(Math.max(cycle, state.olderLeft + 1), state.newerLeft) + 1;
+    const closing = Math.max(state.at + (state.phase === Phase.Streaming ? 2 : 1), seen);
+    const second = closing + CLOSE_FOR_MISS + OPEN_ROW + SECOND_HALF + 2;
+    if (tag !== state.tag && state.phase !== Phase.Idle && second < state.refreshDue) {
+      state.newerLeft = closing + CLOSE_FOR_MISS + 1;
+      return this.issue(Phase.Streaming, second, second, tag) + READ_LATENCY;
+    }
     return this.transfer(this.transfer(cycle, tag) + SECOND_HALF, tag) + READ_LATENCY;
   }
 
@@ -139,7 +192,7 @@ export class Sdram {
         state.refreshDue += refreshPeriod;
         // After a long rest only the last refresh can still be in the way.
         if (at < state.refreshDue && state.refreshDue < seen) {
-          state.refreshDue += Math.floor((seen - state.refreshDue) / refreshPeriod) * refreshPeriod;
+          state.refreshDue = seen - ((seen - state.refreshDue) % refreshPeriod);
         }
       } else {
         return this.issue(Phase.Opened, now + OPEN_ROW, now + 1, tag);
@@ -157,9 +210,8 @@ export class Sdram {
     return cycle;
   }
 
-  private poweredUp(cycle: number): SdramState {
-    const at = cycle + this.timing.readyCycle;
-    const refreshDue = cycle + this.timing.firstRefreshCycle;
+  private poweredUp(): SdramState {
+    const { readyCycle: at, firstRefreshCycle: refreshDue } = this.timing;
     return { phase: Phase.Idle, at, refreshDue, tag: -1, olderLeft: -1, newerLeft: -1 };
   }
 }

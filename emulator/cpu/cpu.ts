@@ -1,3 +1,4 @@
+import { Operation } from '../../assembler/isa/operation.ts';
 import { ControlRegister, Register } from '../../assembler/isa/registers.ts';
 import type { Bus } from '../core/bus.ts';
 import type { CpuDescription } from '../system/system.ts';
@@ -98,6 +99,14 @@ export class Cpu {
     this.state.bstatus = this.state.status;
     this.state.status = 0;
     return this.description.breakAddress | 0;
+  }
+
+  /** Whether an instruction that leads back to itself ends the run. */
+  endingOf(operation: Operation, cycle: number): 'exit' | 'halt' | undefined {
+    const isBranch = operation >= Operation.Br && operation <= Operation.Bgeu;
+    if (!isBranch && operation !== Operation.Jmp && operation !== Operation.Jmpi) return undefined;
+    if (this.state.exitStatus >= 0) return 'exit';
+    return this.bus.canInterrupt(cycle, this.enabledLines) ? undefined : 'halt';
   }
 
   warn(kind: Warning['kind'], pc: number, cycle: number, value: number): void {

@@ -1,79 +1,104 @@
+import { Operation } from '../../assembler/isa/operation.ts';
 import { type Bus, UNMAPPED_VALUE } from '../core/bus.ts';
 import type { Cpu } from './cpu.ts';
 
-/** The core's loads and stores, with their waits. */
+/** What an access may have changed besides memory. */
+export const enum Effect {
+  None,
+  /** The SDRAM's open row. */
+  Row,
+  /** An interrupt line. */
+  Lines,
+}
+
+/** The core's loads and stores in full: any address, with its waits and warnings. */
 export class DataPort {
-  /** The waits of the last access. */
+  /** The cycle that times count from. */
+  epoch = 0;
+
+  // Of the last access.
   waits = 0;
-  /** Set by an access to a device, which may have moved an interrupt line. The engine clears it. */
-  touchedDevice = false;
+  effect = Effect.None;
+
+  // The memory with fixed waits that was used last, which an engine may then access by itself.
+  plainBase = 0;
+  plainSize = 0;
+  plainToStorage = 0;
+  plainReadWaits = 0;
+  plainWriteWaits = 0;
+
   private readonly bus: Bus;
 
   constructor(private readonly cpu: Cpu) {
     this.bus = cpu.bus;
   }
 
-  /** Reads the aligned word around `address`, presenting the request in `cycle`. */
-  load(address: number, lanes: number, cycle: number, pc: number, started: number): number {
+  /**
+   * Performs the load or store `word`, whose request is presented at `time`. The instruction
+   * is at `pc` and began at `started`. Both times count from the epoch.
+   */
+  access(operation: Operation, word: number, address: number, time: number, pc: number, started: number): void {
     const { bus } = this;
-    const memory = bus.memoryAt(address);
-    if (memory === undefined) return this.loadDevice(address, lanes, cycle, pc, started);
-    const offset = bus.offsetIn(memory, address);
-    this.waits = memory.sdram === undefined ? memory.readWaits : memory.sdram.readWaits(cycle, offset) | 0;
-    return bus.storage.words[(memory.start + offset) >>> 2];
-  }
+    const { words, halves, bytes } = bus.storage;
+    const rb = (word >> 22) & 31;
+    const isStore = operation >= Operation.Stb;
+    const size = isStore ? 1 << (operation - Operation.Stb) : 1 << ((operation - Operation.Ldb) >> 1);
+    if (address & (size - 1)) this.cpu.warn('misaligned-access', pc, this.epoch + started, address);
+    // The core ignores the address bits below the size.
+    const lanes = ((1 << size) - 1) << (address & 3 & -size);
 
-  /** `value` is repeated in every lane, and `size` is in bytes. */
-  store(address: number, size: number, value: number, cycle: number, pc: number, started: number): void {
-    const { bus } = this;
-    const lanes = lanesOf(address, size);
     const memory = bus.memoryAt(address);
     if (memory === undefined) {
-      this.storeDevice(address, value, lanes, cycle, pc, started);
+      const mapped = bus.deviceAt(address);
+      if (mapped === undefined) {
+        this.waits = bus.unmappedWaits;
+        this.effect = Effect.None;
+        this.cpu.warn('unmapped', pc, this.epoch + started, address);
+        if (!isStore) words[rb] = loaded(operation, UNMAPPED_VALUE, address);
+        return;
+      }
+      const offset = bus.offsetIn(mapped, address) & ~3;
+      this.waits = isStore ? mapped.writeWaits : mapped.readWaits;
+      this.effect = this.cpu.enabledLines ? Effect.Lines : Effect.None;
+      if (isStore) mapped.device.write(this.epoch + time, offset, inEveryLane(words[rb], size), lanes);
+      else words[rb] = loaded(operation, mapped.device.read(this.epoch + time, offset, lanes) | 0, address);
       return;
     }
+
     const offset = bus.offsetIn(memory, address);
-    this.waits = memory.sdram === undefined ? memory.writeWaits : memory.sdram.writeWaits(cycle, offset, lanes) | 0;
+    const { sdram } = memory;
+    if (sdram === undefined) {
+      this.waits = isStore ? memory.writeWaits : memory.readWaits;
+      this.effect = Effect.None;
+      this.plainBase = (address - offset) | 0;
+      this.plainSize = memory.size;
+      this.plainToStorage = (memory.start - this.plainBase) | 0;
+      this.plainReadWaits = memory.readWaits;
+      this.plainWriteWaits = memory.writeWaits;
+    } else {
+      this.waits = isStore ? sdram.writeWaits(time, offset, lanes) : sdram.readWaits(time, offset);
+      this.effect = Effect.Row;
+    }
     const at = memory.start + offset;
-    if (size === 4) bus.storage.words[at >>> 2] = value;
-    else if (size === 2) bus.storage.halves[at >>> 1] = value;
-    else bus.storage.bytes[at] = value;
-  }
-
-  private loadDevice(address: number, lanes: number, cycle: number, pc: number, started: number): number {
-    const mapped = this.bus.deviceAt(address);
-    if (mapped === undefined) {
-      this.unmapped(address, pc, started);
-      return UNMAPPED_VALUE;
-    }
-    this.waits = mapped.readWaits;
-    this.touchedDevice = true;
-    return mapped.device.read(cycle, this.bus.offsetIn(mapped, address) & ~3, lanes) | 0;
-  }
-
-  private storeDevice(address: number, value: number, lanes: number, cycle: number, pc: number, started: number): void {
-    const mapped = this.bus.deviceAt(address);
-    if (mapped === undefined) {
-      this.unmapped(address, pc, started);
-      return;
-    }
-    this.waits = mapped.writeWaits;
-    this.touchedDevice = true;
-    mapped.device.write(cycle, this.bus.offsetIn(mapped, address) & ~3, value, lanes);
-  }
-
-  private unmapped(address: number, pc: number, started: number): void {
-    this.waits = this.bus.unmappedWaits;
-    this.cpu.warn('unmapped', pc, started, address);
+    if (!isStore) words[rb] = loaded(operation, words[at >> 2], address);
+    else if (size === 4) words[at >> 2] = words[rb];
+    else if (size === 2) halves[at >> 1] = words[rb];
+    else bytes[at] = words[rb];
   }
 }
 
-/** The byte lanes of an access. The core ignores the address bits below the size. */
-export const lanesOf = (address: number, size: number): number => ((1 << size) - 1) << (address & 3 & -size);
+function inEveryLane(value: number, size: number): number {
+  if (size === 4) return value;
+  return size === 2 ? Math.imul(value & 0xffff, 0x10001) : Math.imul(value & 0xff, 0x01010101);
+}
 
-/** What the core makes of a loaded word for `ldh` and `ldhu`. At offset 3 it repeats the top byte. */
-export function halfwordOf(word: number, address: number, signed: boolean): number {
-  if ((address & 3) === 3) return Math.imul(word >>> 24, 0x01010101);
-  const top = (word >>> (8 * (address & 3))) << 16;
-  return signed ? top >> 16 : top >>> 16;
+/** What a load makes of the aligned word around its address. */
+function loaded(operation: Operation, word: number, address: number): number {
+  const shifted = word >> (8 * (address & 3));
+  if (operation === Operation.Ldb) return (shifted << 24) >> 24;
+  if (operation === Operation.Ldbu) return shifted & 0xff;
+  if (operation === Operation.Ldw) return word;
+  // A halfword at offset 3 comes out as the top byte four times.
+  if ((address & 3) === 3) return inEveryLane(shifted, 1);
+  return operation === Operation.Ldh ? (shifted << 16) >> 16 : shifted & 0xffff;
 }

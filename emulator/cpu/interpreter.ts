@@ -1,254 +1,272 @@
-import { encodingOf, fieldA, fieldB, fieldC, signed16, unsigned5, unsigned16 } from '../../assembler/isa/fields.ts';
-import { bitsOf } from '../../assembler/isa/instructions.ts';
+// biome-ignore-all lint/suspicious/noConfusingLabels: the main loop's shared tails would be slow as calls
+import { encodingOf, fieldA, fieldB, fieldC, OPX_SHIFT, signed16, unsigned5 } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
-import type { Sdram } from '../core/sdram.ts';
-import { codeWindowAt } from './code-window.ts';
-import { DATA_PRESENTED, economyCycles, IPENDING_SAMPLED, IRQ_SAMPLED } from './core-model.ts';
+import { type CoreModel, DATA_PRESENTED, IPENDING_SAMPLED } from './core-model.ts';
 import type { Cpu } from './cpu.ts';
-import { DataPort, halfwordOf, lanesOf } from './data-port.ts';
+import { DataPort, Effect } from './data-port.ts';
 import type { Engine, RunLimits, Stop } from './engine.ts';
+import { FetchUnit } from './fetch-unit.ts';
 import { highProduct, quotient } from './multiply-divide.ts';
-import { type Lookalike, lookalikeOf } from './unused-encodings.ts';
+import { lookalikeOf } from './unused-encodings.ts';
 
-/** An interrupt replaces the fetched instruction with this. */
-const TRAP = bitsOf('trap') | 0;
 /** The HAL's `_exit` runs `cmpltui r0, r0, N` with one of these, then branches to itself. */
 const EXIT_SUCCESS = 0x002af0b0;
 const EXIT_FAILURE = 0x002af070;
 
-const CYCLE_LIMIT: Stop = { reason: 'cycle-limit' };
+/** Times within a stint are small integers, which is what makes the loop fast. */
+const MAX_STINT = 2 ** 29;
+/** A copy, since an imported constant is looked up at every use. */
+const DATA_DELAY = DATA_PRESENTED;
+
+const decoders = new WeakMap<CoreModel, Int32Array>();
+
+/** The operation, plus its cycles times 256, for every OP and OPX side by side. */
+function decoderFor(model: CoreModel): Int32Array {
+  const decoder =
+    decoders.get(model) ??
+    Int32Array.from({ length: 64 * 64 }, (_, key) => {
+      const encoding = encodingOf((key & 63) | ((key >> 6) << OPX_SHIFT));
+      return model.operations[encoding] | (model.cycles[encoding] << 8);
+    });
+  decoders.set(model, decoder);
+  return decoder;
+}
 
 export class Interpreter implements Engine {
   private readonly port: DataPort;
+  private readonly fetcher: FetchUnit;
+  private readonly decoder: Int32Array;
+  private passStops = false;
 
   constructor(private readonly cpu: Cpu) {
     this.port = new DataPort(cpu);
+    this.fetcher = new FetchUnit(cpu);
+    this.decoder = decoderFor(cpu.model);
   }
 
   /** It decodes each word as it runs it, so there is nothing to forget. */
   storageChanged(): void {}
 
-  // One long function, because its state must stay in local variables to be fast.
-  run({ untilCycle, breakpoints, passStops }: RunLimits): Stop {
-    const { cpu, port } = this;
-    const { state, bus, registers: r } = cpu;
-    const { operations, cycles, cyclesPerShiftedBit } = cpu.model;
-    const { words } = bus.storage;
-    let pc = state.pc | 0;
-    let { cycle, instructions } = state;
-    let stop = CYCLE_LIMIT;
+  run({ untilCycle, breakpoints, passStops = false }: RunLimits): Stop {
+    const { state } = this.cpu;
+    this.passStops = passStops;
+    while (state.cycle < untilCycle) {
+      this.port.epoch = state.cycle;
+      this.fetcher.begin(state.cycle, Math.ceil(Math.min(untilCycle - state.cycle, MAX_STINT)) | 0, breakpoints);
+      const reason = this.runStint();
+      if (reason === 'exit') return { reason, status: state.exitStatus };
+      if (reason !== 'cycle-limit') return { reason };
+    }
+    return { reason: 'cycle-limit' };
+  }
 
-    // The code window. It starts empty, so the first instruction opens one.
-    let codeBase = 0;
-    let codeSize = 0;
-    let codeToOffset = 0;
-    let codeStart = 0;
-    let fetchWaits = 0;
-    let sdram: Sdram | undefined;
-    // No enabled interrupt line is high before this cycle.
-    let quietUntil = Number.NEGATIVE_INFINITY;
+  // One long function with the fields cut out by hand (see isa/fields.ts): calls and
+  // object state in this loop would halve the emulator's speed.
+  private runStint(): Stop['reason'] {
+    const { cpu, port, fetcher, decoder } = this;
+    // The registers are the first 32 words of the storage.
+    const { words: r, halves, bytes } = cpu.bus.storage;
+    const { cyclesPerShiftedBit } = cpu.model;
+    let pc = cpu.state.pc | 0;
+    let time = 0;
+    let count = 0;
+    let horizon = 0;
+    let stop: Stop['reason'] | undefined;
 
-    running: while (cycle < untilCycle) {
-      if ((pc - codeBase) >>> 0 >= codeSize) {
-        const address = (pc >>> 0) % 2 ** cpu.description.instructionAddressBits;
-        const atBreakpoint = breakpoints?.has(address);
-        const window = atBreakpoint ? undefined : codeWindowAt(bus, address, breakpoints);
-        if (window || atBreakpoint) pc = address | 0;
-        if (!window) {
-          stop = { reason: atBreakpoint ? 'breakpoint' : 'fault' };
-          break;
-        }
-        ({ base: codeBase, size: codeSize, toOffset: codeToOffset } = window);
-        ({ start: codeStart, fetchWaits, sdram } = window.memory);
+    for (;;) {
+      const started = time;
+      let word: number;
+      if (time < horizon && (pc - fetcher.base) >>> 0 < fetcher.size >>> 0) {
+        word = r[(pc + fetcher.toStorage) >> 2];
+        time = (time + fetcher.plainWaits) | 0;
+      } else {
+        stop = fetcher.fetch(pc, time);
+        pc = fetcher.pc | 0;
+        if (stop !== undefined) break;
+        word = fetcher.word | 0;
+        time = (time + fetcher.waits) | 0;
+        horizon = fetcher.horizon | 0;
       }
 
-      const offset = (pc + codeToOffset) | 0;
-      const fetched = sdram === undefined ? cycle + fetchWaits : sdram.fetch(cycle, offset);
-      let word = words[(codeStart + offset) >>> 2];
-      if (fetched > quietUntil) {
-        const enabled = cpu.enabledLines;
-        if (enabled === 0) quietUntil = Number.POSITIVE_INFINITY;
-        else if (bus.pendingLines(fetched + IRQ_SAMPLED, enabled)) word = TRAP;
-        else quietUntil = bus.nextLineEvent(fetched + IRQ_SAMPLED, enabled);
-      }
-
-      const encoding = encodingOf(word);
-      let operation: Operation = operations[encoding];
-      let cost = cycles[encoding];
-      let quirk: Lookalike['quirk'];
-      if (operation === Operation.Unused) {
-        cpu.warn('unused-encoding', pc, cycle, word);
-        ({ operation, quirk } = lookalikeOf(encoding));
-        cost = economyCycles(operation);
-        if (quirk === 'clearsPie') state.status = 0;
-      }
-      const a = r[fieldA(word)];
-      const b = r[fieldB(word)];
+      const decoded = decoder[(word & 63) | ((word >> 5) & 0xfc0)];
+      const operation: Operation = decoded & 0xff;
+      const a = r[word >>> 27];
+      const rb = (word >> 22) & 31;
+      const rc = (word >> 17) & 31;
+      const signed = (word << 10) >> 16;
       let next = (pc + 4) | 0;
 
-      // biome-ignore format: one instruction a line reads like the handbook's table
-      switch (operation) {
-        case Operation.Add: r[fieldC(word)] = a + b; break;
-        case Operation.Sub: r[fieldC(word)] = a - b; break;
-        case Operation.And: r[fieldC(word)] = a & b; break;
-        case Operation.Or: r[fieldC(word)] = a | b; break;
-        case Operation.Xor: r[fieldC(word)] = a ^ b; break;
-        case Operation.Nor: r[fieldC(word)] = ~(a | b); break;
-        case Operation.DataCache:
-        case Operation.Addi: r[fieldB(word)] = a + signed16(word); break;
-        case Operation.Andi: r[fieldB(word)] = a & unsigned16(word); break;
-        case Operation.Ori: r[fieldB(word)] = a | unsigned16(word); break;
-        case Operation.Xori: r[fieldB(word)] = a ^ unsigned16(word); break;
-        case Operation.Andhi: r[fieldB(word)] = a & (unsigned16(word) << 16); break;
-        case Operation.Orhi: r[fieldB(word)] = a | (unsigned16(word) << 16); break;
-        case Operation.Xorhi: r[fieldB(word)] = a ^ (unsigned16(word) << 16); break;
+      finished: {
+        jumped: {
+          // biome-ignore format: one instruction a line reads like the handbook's table
+          switch (operation) {
+            case Operation.Add: r[rc] = a + r[rb]; break finished;
+            case Operation.Sub: r[rc] = a - r[rb]; break finished;
+            case Operation.And: r[rc] = a & r[rb]; break finished;
+            case Operation.Or: r[rc] = a | r[rb]; break finished;
+            case Operation.Xor: r[rc] = a ^ r[rb]; break finished;
+            case Operation.Nor: r[rc] = ~(a | r[rb]); break finished;
+            case Operation.DataCache:
+            case Operation.Addi: r[rb] = a + signed; break finished;
+            case Operation.Andi: r[rb] = a & signed & 0xffff; break finished;
+            case Operation.Ori: r[rb] = a | (signed & 0xffff); break finished;
+            case Operation.Xori: r[rb] = a ^ (signed & 0xffff); break finished;
+            case Operation.Andhi: r[rb] = a & (signed << 16); break finished;
+            case Operation.Orhi: r[rb] = a | (signed << 16); break finished;
+            case Operation.Xorhi: r[rb] = a ^ (signed << 16); break finished;
 
-        case Operation.Cmpeq: r[fieldC(word)] = a === b ? 1 : 0; break;
-        case Operation.Cmpne: r[fieldC(word)] = a !== b ? 1 : 0; break;
-        case Operation.Cmplt: r[fieldC(word)] = a < b ? 1 : 0; break;
-        case Operation.Cmpge: r[fieldC(word)] = a >= b ? 1 : 0; break;
-        case Operation.Cmpltu: r[fieldC(word)] = a >>> 0 < b >>> 0 ? 1 : 0; break;
-        case Operation.Cmpgeu: r[fieldC(word)] = a >>> 0 >= b >>> 0 ? 1 : 0; break;
-        case Operation.Cmpeqi: r[fieldB(word)] = a === signed16(word) ? 1 : 0; break;
-        case Operation.Cmpnei: r[fieldB(word)] = a !== signed16(word) ? 1 : 0; break;
-        case Operation.Cmplti: r[fieldB(word)] = a < signed16(word) ? 1 : 0; break;
-        case Operation.Cmpgei: r[fieldB(word)] = a >= signed16(word) ? 1 : 0; break;
-        case Operation.Cmpgeui: r[fieldB(word)] = a >>> 0 >= unsigned16(word) ? 1 : 0; break;
-        case Operation.Cmpltui:
-          r[fieldB(word)] = a >>> 0 < unsigned16(word) ? 1 : 0;
-          if (word === EXIT_SUCCESS || word === EXIT_FAILURE) state.exitStatus = word === EXIT_SUCCESS ? 0 : 1;
-          break;
+            case Operation.Cmpeq: r[rc] = +(a === r[rb]); break finished;
+            case Operation.Cmpne: r[rc] = +(a !== r[rb]); break finished;
+            case Operation.Cmplt: r[rc] = +(a < r[rb]); break finished;
+            case Operation.Cmpge: r[rc] = +(a >= r[rb]); break finished;
+            case Operation.Cmpltu: r[rc] = +(a >>> 0 < r[rb] >>> 0); break finished;
+            case Operation.Cmpgeu: r[rc] = +(a >>> 0 >= r[rb] >>> 0); break finished;
+            case Operation.Cmpeqi: r[rb] = +(a === signed); break finished;
+            case Operation.Cmpnei: r[rb] = +(a !== signed); break finished;
+            case Operation.Cmplti: r[rb] = +(a < signed); break finished;
+            case Operation.Cmpgei: r[rb] = +(a >= signed); break finished;
+            case Operation.Cmpgeui: r[rb] = +(a >>> 0 >= (signed & 0xffff)); break finished;
+            case Operation.Cmpltui:
+              r[rb] = +(a >>> 0 < (signed & 0xffff));
+              if (word === EXIT_SUCCESS || word === EXIT_FAILURE) cpu.state.exitStatus = +(word === EXIT_FAILURE);
+              break finished;
 
-        case Operation.Sll: r[fieldC(word)] = a << b; cost += cyclesPerShiftedBit * (b & 31); break;
-        case Operation.Srl: r[fieldC(word)] = a >>> b; cost += cyclesPerShiftedBit * (b & 31); break;
-        case Operation.Sra: r[fieldC(word)] = a >> b; cost += cyclesPerShiftedBit * (b & 31); break;
-        case Operation.Rol: r[fieldC(word)] = (a << b) | (a >>> (32 - (b & 31))); cost += cyclesPerShiftedBit * (b & 31); break;
-        case Operation.Ror: r[fieldC(word)] = (a >>> b) | (a << (32 - (b & 31))); cost += cyclesPerShiftedBit * (b & 31); break;
-        case Operation.Slli: r[fieldC(word)] = a << unsigned5(word); cost += cyclesPerShiftedBit * unsigned5(word); break;
-        case Operation.Srli: r[fieldC(word)] = a >>> unsigned5(word); cost += cyclesPerShiftedBit * unsigned5(word); break;
-        case Operation.Srai: r[fieldC(word)] = a >> unsigned5(word); cost += cyclesPerShiftedBit * unsigned5(word); break;
-        case Operation.Roli:
-          r[fieldC(word)] = (a << unsigned5(word)) | (a >>> (32 - unsigned5(word)));
-          cost += cyclesPerShiftedBit * unsigned5(word);
-          break;
+            case Operation.Sll: case Operation.Srl: case Operation.Sra: case Operation.Rol: case Operation.Ror:
+            case Operation.Slli: case Operation.Srli: case Operation.Srai: case Operation.Roli: {
+              const bits = (operation < Operation.Slli ? r[rb] : signed) & 31;
+              if (operation === Operation.Slli || operation === Operation.Sll) r[rc] = a << bits;
+              else if (operation === Operation.Srli || operation === Operation.Srl) r[rc] = a >>> bits;
+              else if (operation === Operation.Srai || operation === Operation.Sra) r[rc] = a >> bits;
+              else if (operation === Operation.Ror) r[rc] = (a >>> bits) | (a << (32 - bits));
+              else r[rc] = (a << bits) | (a >>> (32 - bits));
+              time = (time + Math.imul(cyclesPerShiftedBit, bits)) | 0;
+              break finished;
+            }
 
-        case Operation.Mul: r[fieldC(word)] = Math.imul(a, b); break;
-        case Operation.Muli: r[fieldB(word)] = Math.imul(a, signed16(word)); break;
-        case Operation.Mulxss: r[fieldC(word)] = highProduct(a, b); break;
-        case Operation.Mulxsu: r[fieldC(word)] = highProduct(a, b >>> 0); break;
-        case Operation.Mulxuu: r[fieldC(word)] = highProduct(a >>> 0, b >>> 0); break;
-        case Operation.Div: r[fieldC(word)] = quotient(a, b); break;
-        case Operation.Divu: r[fieldC(word)] = quotient(a >>> 0, b >>> 0); break;
+            case Operation.Ldb: case Operation.Ldbu: case Operation.Ldh: case Operation.Ldhu: case Operation.Ldw:
+            case Operation.Stb: case Operation.Sth: case Operation.Stw: {
+              const address = (a + signed) | 0;
+              plain: if ((address - port.plainBase) >>> 0 < port.plainSize >>> 0) {
+                const at = (address + port.plainToStorage) | 0;
+                if (operation === Operation.Ldw && !(at & 3)) r[rb] = r[at >> 2];
+                else if (operation === Operation.Stw && !(at & 3)) r[at >> 2] = r[rb];
+                else if (operation === Operation.Ldbu) r[rb] = bytes[at];
+                else if (operation === Operation.Stb) bytes[at] = r[rb];
+                else if (operation === Operation.Ldb) r[rb] = (bytes[at] << 24) >> 24;
+                else if (operation === Operation.Ldhu && !(at & 1)) r[rb] = halves[at >> 1];
+                else if (operation === Operation.Sth && !(at & 1)) halves[at >> 1] = r[rb];
+                else break plain;
+                time = (time + (operation < Operation.Stb ? port.plainReadWaits : port.plainWriteWaits)) | 0;
+                break finished;
+              }
+              port.access(operation, word, address, time + DATA_DELAY, pc, started);
+              if (port.effect !== Effect.None) horizon = 0;
+              if (port.effect === Effect.Lines) fetcher.recheckInterrupts();
+              time = (time + port.waits) | 0;
+              break finished;
+            }
 
-        case Operation.Ldb:
-        case Operation.Ldbu:
-        case Operation.Ldh:
-        case Operation.Ldhu:
-        case Operation.Ldw: {
-          const address = (a + signed16(word)) | 0;
-          const size = operation === Operation.Ldw ? 4 : operation >= Operation.Ldh ? 2 : 1;
-          if (address & (size - 1)) cpu.warn('misaligned-access', pc, cycle, address);
-          let value = port.load(address, lanesOf(address, size), fetched + DATA_PRESENTED, pc, cycle);
-          if (size === 2) value = halfwordOf(value, address, operation === Operation.Ldh);
-          if (size === 1) {
-            const top = value << (24 - 8 * (address & 3));
-            value = operation === Operation.Ldb ? top >> 24 : top >>> 24;
+            case Operation.Br: break;
+            case Operation.Beq: if (a === r[rb]) break; break finished;
+            case Operation.Bne: if (a !== r[rb]) break; break finished;
+            case Operation.Blt: if (a < r[rb]) break; break finished;
+            case Operation.Bge: if (a >= r[rb]) break; break finished;
+            case Operation.Bltu: if (a >>> 0 < r[rb] >>> 0) break; break finished;
+            case Operation.Bgeu: if (a >>> 0 >= r[rb] >>> 0) break; break finished;
+            case Operation.Call: r[Register.Ra] = next; next = (pc & 0xf0000000) | ((word >>> 6) << 2); break finished;
+            case Operation.Jmpi: next = (pc & 0xf0000000) | ((word >>> 6) << 2); break jumped;
+            case Operation.Callr: r[rc] = next; next = a; break jumped;
+            case Operation.Jmp: next = a; break jumped;
+
+            default:
+              horizon = 0;
+              if (operation === Operation.Unused) {
+                this.prepareLookalike(word, pc, started);
+                time = started;
+                continue;
+              }
+              next = operation === Operation.Break && !this.passStops ? pc : this.runRare(operation, word, pc, started, time) | 0;
+              break jumped;
           }
-          r[fieldB(word)] = value;
-          cost += port.waits;
-          if (port.touchedDevice) quietUntil = this.afterDeviceAccess();
-          break;
+          next = (next + signed) | 0; // A branch was taken.
         }
-        case Operation.Stb:
-        case Operation.Sth:
-        case Operation.Stw: {
-          const address = (a + signed16(word)) | 0;
-          const size = 1 << (operation - Operation.Stb);
-          if (address & (size - 1)) cpu.warn('misaligned-access', pc, cycle, address);
-          const value = size === 4 ? b : size === 2 ? Math.imul(b & 0xffff, 0x10001) : Math.imul(b & 0xff, 0x01010101);
-          port.store(address, size, value, fetched + DATA_PRESENTED, pc, cycle);
-          cost += port.waits;
-          if (port.touchedDevice) quietUntil = this.afterDeviceAccess();
-          break;
-        }
-
-        case Operation.Br: next = (next + signed16(word)) | 0; break;
-        case Operation.Beq: if (a === b) next = (next + signed16(word)) | 0; break;
-        case Operation.Bne: if (a !== b) next = (next + signed16(word)) | 0; break;
-        case Operation.Blt: if (a < b) next = (next + signed16(word)) | 0; break;
-        case Operation.Bge: if (a >= b) next = (next + signed16(word)) | 0; break;
-        case Operation.Bltu: if (a >>> 0 < b >>> 0) next = (next + signed16(word)) | 0; break;
-        case Operation.Bgeu: if (a >>> 0 >= b >>> 0) next = (next + signed16(word)) | 0; break;
-        case Operation.Call:
-          r[Register.Ra] = next;
-          if (quirk === undefined) next = (pc & 0xf0000000) | ((word >>> 6) << 2);
-          break;
-        case Operation.Jmpi: next = (pc & 0xf0000000) | ((word >>> 6) << 2); break;
-        case Operation.Callr: r[fieldC(word)] = next; next = a; break;
-        case Operation.Jmp: if (quirk !== undefined) r[fieldC(word)] = a; next = a; break;
-        case Operation.Nextpc: r[fieldC(word)] = next; break;
-
-        case Operation.Trap: next = cpu.enterException(next, quirk === undefined ? Register.Ea : fieldC(word)); break;
-        case Operation.Unimplemented:
-          cpu.warn('unimplemented', pc, cycle, word);
-          // The handbook promises ea = pc + 4, but the logic adds rB as well.
-          next = cpu.enterException((next + b) | 0);
-          break;
-        case Operation.Break:
-          if (!passStops) {
-            sdram?.cancelFetch(cycle);
-            stop = { reason: 'break' };
-            break running;
+        if (next & 3 || next === pc) {
+          stop = this.checkJump(operation, next, pc, started);
+          next &= ~3;
+          if (stop !== undefined) {
+            time = started;
+            break;
           }
-          next = cpu.enterBreak(next);
-          break;
-        case Operation.Eret: state.status = state.estatus; next = a; quietUntil = Number.NEGATIVE_INFINITY; break;
-        case Operation.Bret: state.status = state.bstatus; next = a; quietUntil = Number.NEGATIVE_INFINITY; break;
-        case Operation.Wrctl: cpu.writeControl(unsigned5(word), a); quietUntil = Number.NEGATIVE_INFINITY; break;
-        case Operation.Rdctl: r[fieldC(word)] = cpu.readControl(unsigned5(word), fetched + IPENDING_SAMPLED); break;
-        case Operation.Barrier: break;
+        }
       }
-
       r[Register.Zero] = 0;
-      if (next & 3) {
-        cpu.warn('misaligned-jump', pc, cycle, next);
-        next &= ~3;
-      }
-      if (next === pc && !passStops && quirk === undefined) {
-        const ending = this.endingAt(operation, cycle);
-        if (ending) {
-          sdram?.cancelFetch(cycle);
-          stop = ending;
-          break;
-        }
-      }
       pc = next;
-      cycle = fetched + cost;
-      instructions++;
+      time = (time + (decoded >> 8)) | 0;
+      count = (count + 1) | 0;
     }
-
-    state.pc = pc >>> 0;
-    state.cycle = cycle;
-    state.instructions = instructions;
+    this.finishStint(pc, time, count);
     return stop;
   }
 
-  /** Returns the new `quietUntil`: the access may have moved a line, so they must be looked at again. */
-  private afterDeviceAccess(): number {
-    this.port.touchedDevice = false;
-    return Number.NEGATIVE_INFINITY;
+  private finishStint(pc: number, time: number, count: number): void {
+    const { state } = this.cpu;
+    state.pc = pc >>> 0;
+    state.cycle += time;
+    state.instructions += count;
   }
 
-  /** Whether an instruction that leads back to itself ends the run. */
-  private endingAt(operation: Operation, cycle: number): Stop | undefined {
-    const { cpu } = this;
-    const onlyJumps =
-      (operation >= Operation.Br && operation <= Operation.Bgeu) ||
-      operation === Operation.Jmp ||
-      operation === Operation.Jmpi;
-    if (!onlyJumps) return undefined;
-    if (cpu.state.exitStatus >= 0) return { reason: 'exit', status: cpu.state.exitStatus };
-    return cpu.bus.canInterrupt(cycle, cpu.enabledLines) ? undefined : { reason: 'halt' };
+  /** Runs an instruction that is too rare for the main loop, and returns the address of the next. */
+  private runRare(operation: Operation, word: number, pc: number, started: number, fetched: number): number {
+    const { cpu, fetcher } = this;
+    const { registers: r, state } = cpu;
+    const a = r[fieldA(word)];
+    const b = r[fieldB(word)];
+    const rc = fieldC(word);
+    const next = pc + 4;
+    // biome-ignore format: one instruction a line
+    switch (operation) {
+      case Operation.Mul: r[rc] = Math.imul(a, b); return next;
+      case Operation.Muli: r[fieldB(word)] = Math.imul(a, signed16(word)); return next;
+      case Operation.Mulxss: r[rc] = highProduct(a, b); return next;
+      case Operation.Mulxsu: r[rc] = highProduct(a, b >>> 0); return next;
+      case Operation.Mulxuu: r[rc] = highProduct(a >>> 0, b >>> 0); return next;
+      case Operation.Div: r[rc] = quotient(a, b); return next;
+      case Operation.Divu: r[rc] = quotient(a >>> 0, b >>> 0); return next;
+      case Operation.Nextpc: r[rc] = next; return next;
+      case Operation.Rdctl: r[rc] = cpu.readControl(unsigned5(word), fetcher.epoch + fetched + IPENDING_SAMPLED); return next;
+      case Operation.Wrctl: cpu.writeControl(unsigned5(word), a); fetcher.recheckInterrupts(); return next;
+      case Operation.Eret: state.status = state.estatus; fetcher.recheckInterrupts(); return a;
+      case Operation.Bret: state.status = state.bstatus; fetcher.recheckInterrupts(); return a;
+      case Operation.Trap: return cpu.enterException(next, rc);
+      case Operation.Break: return cpu.enterBreak(next);
+      case Operation.Unimplemented:
+        cpu.warn('unimplemented', pc, fetcher.epoch + started, word);
+        // The handbook promises ea = pc + 4, but the logic adds rB as well.
+        return cpu.enterException(next + b);
+      default: return next;
+    }
+  }
+
+  /** Has an unused encoding fetched again, as the instruction that it acts as. */
+  private prepareLookalike(word: number, pc: number, started: number): void {
+    const { cpu, fetcher } = this;
+    const lookalike = lookalikeOf(word);
+    cpu.warn('unused-encoding', pc, fetcher.epoch + started, word);
+    if (lookalike.quirk === 'clearsPie') cpu.state.status = 0;
+    if (lookalike.quirk === 'copiesTarget' && fieldC(word)) cpu.registers[fieldC(word)] = cpu.registers[fieldA(word)];
+    fetcher.cancel(started);
+    fetcher.substitute = lookalike.word;
+  }
+
+  /** Looks at a jump that is misaligned or leads back to itself. Returns why the run stops before it, if it does. */
+  private checkJump(operation: Operation, target: number, pc: number, started: number): Stop['reason'] | undefined {
+    const { cpu, fetcher } = this;
+    const cycle = fetcher.epoch + started;
+    if (target & 3) cpu.warn('misaligned-jump', pc, cycle, target);
+    if (target !== pc || this.passStops) return undefined;
+    const stop = operation === Operation.Break ? 'break' : cpu.endingOf(operation, cycle);
+    if (stop) fetcher.cancel(started);
+    return stop;
   }
 }
