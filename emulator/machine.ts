@@ -23,6 +23,11 @@ export interface Snapshot {
   readonly devices: readonly unknown[];
 }
 
+export interface MachineOptions {
+  /** Default: the fastest. Results and cycles are the same on both. */
+  readonly engine?: 'interpreter' | 'jit';
+}
+
 /** One board. It knows no wall clock: time passes only inside `run`. */
 export class Machine {
   readonly bus: Bus;
@@ -33,7 +38,10 @@ export class Machine {
   readonly serial?: SerialDevice;
   private readonly engine: Engine;
 
-  constructor(readonly system: SystemDescription = DE1) {
+  constructor(
+    readonly system: SystemDescription = DE1,
+    readonly options: MachineOptions = {},
+  ) {
     this.bus = new Bus(system);
     for (const description of system.devices) this.attach(description, createDevice(description));
     this.cpu = new Cpu(system.cpu, this.bus);

@@ -1,10 +1,5 @@
-// Compiles the sources into dist/.
-import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+// Builds all that the package ships.
+import { existsSync } from 'node:fs';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-
-rmSync(`${root}dist`, { recursive: true, force: true });
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: root, stdio: 'inherit' });
-chmodSync(`${root}dist/host-console/cli/main.js`, 0o755);
+await import('./compile.js');
+if (existsSync(new URL('build-web.js', import.meta.url))) await import('./build-web.js');

@@ -10,7 +10,7 @@ export const MACHINE_OPTIONS = {
   ...LOAD_OPTIONS,
   ...SYSTEM_OPTIONS,
   entry: text("The address or symbol to start at (default: the image's entry)"),
-  engine: { ...text('What runs the instructions'), choices: ['interpreter'] },
+  engine: { ...text('What runs the instructions'), choices: ['interpreter', 'jit'] },
 } as const;
 
 export interface LoadedMachine {
@@ -39,7 +39,7 @@ export async function loadMachine(
     throw new InputError('the program is empty, so there is nothing to run. Check that its code is in .text');
   }
   const program = { ...loaded, entry: codeAddress('--entry', options.entry, loaded) ?? loaded.entry };
-  const machine = new Machine(system);
+  const machine = new Machine(system, { engine: options.engine });
   machine.load(program);
   return { machine, program };
 }

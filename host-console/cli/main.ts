@@ -9,7 +9,15 @@ import { parseArguments } from './parse-arguments.ts';
 const COMMANDS: ReadonlyMap<string, string> = new Map([
   ['play', 'Play battleship'],
   ['run', 'Run sources or an image on an emulated board'],
+  ['debug', 'Step through a program, on the emulator or on a board'],
+  ['web', 'Open the workbench in a browser'],
   ['asm', 'Assemble and link'],
+  ['disasm', 'Disassemble'],
+  ['system', "Print a system's memory map"],
+  ['monitor', 'Build the serial loader for a physical board'],
+  ['flash', 'Load and start a program on a physical board'],
+  ['console', 'Talk to a running board'],
+  ['ports', 'List serial ports'],
 ]);
 
 function overview(): string {

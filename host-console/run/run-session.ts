@@ -6,8 +6,6 @@ export type RunStop = Exclude<Stop, { reason: 'breakpoint' }> | { readonly reaso
 export interface RunRules {
   readonly until?: number;
   readonly maxCycles?: number;
-  /** A port or a socket can bring work at any time, so the end of input is not the end. */
-  readonly hasOutsidePeer?: boolean;
 }
 
 /** What `--report` writes. */
@@ -32,6 +30,8 @@ export function exitStatus(stop: RunStop): number {
 /** Decides when a run is over. How it is cut into slices makes no difference to where it stops. */
 export class RunSession {
   inputEnded = false;
+  /** A port or a socket can bring work at any time, so the end of input is not the end. */
+  hasOutsidePeer = false;
   /** What runs the machine. A tracer or a checker puts itself here. */
   runner: Pick<Machine, 'run'>;
   private readonly breakpoints?: ReadonlySet<number>;
@@ -70,9 +70,9 @@ export class RunSession {
 
   /** Since when the program has only been waiting for input that will never come, or Infinity. */
   private quietSince(): number {
-    const { until, maxCycles, hasOutsidePeer } = this.rules;
+    const { until, maxCycles } = this.rules;
     const starved = this.machine.console?.starvedSince;
-    const applies = this.inputEnded && until === undefined && maxCycles === undefined && !hasOutsidePeer;
+    const applies = this.inputEnded && until === undefined && maxCycles === undefined && !this.hasOutsidePeer;
     return applies && starved !== undefined
       ? Math.max(starved, this.machine.outputChangedAt)
       : Number.POSITIVE_INFINITY;

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../../assembler/diagnostics/diagnostic.ts';
 import { refuseOverwrite, writeOutput } from '../../node/files.ts';
 import { flatOut, type Pace, realTime } from '../../node/pace.ts';
 import { MAX_SLICE_CYCLES, PipedConsole, type RunConsole, TerminalConsole } from '../../node/run-console.ts';
@@ -7,14 +8,27 @@ import { describeStop, describeWarning } from '../../run/messages.ts';
 import { exitStatus, RunSession, type RunStop } from '../../run/run-session.ts';
 import { defineCommand, flag, PACE_OPTIONS, parseNumber, text } from '../command.ts';
 import { codeAddress, loadMachine, MACHINE_OPTIONS } from '../load-machine.ts';
+import type { RunFeature, RunHooks } from '../run-feature.ts';
+import board from '../run-features/board.ts';
+import inspection from '../run-features/inspection.ts';
+import serial from '../run-features/serial.ts';
 
-async function runToStop(session: RunSession, io: RunConsole, pace: Pace): Promise<RunStop> {
+const FEATURES: readonly RunFeature[] = [board, inspection, serial];
+
+async function runToStop(
+  session: RunSession,
+  io: RunConsole,
+  pace: Pace,
+  hooks: readonly RunHooks[],
+): Promise<RunStop> {
   const { machine } = session;
+  const slice = Math.min(MAX_SLICE_CYCLES, ...hooks.map((hook) => hook.maxSliceCycles ?? MAX_SLICE_CYCLES));
   for (;;) {
     await pace.rest();
     io.feed();
-    const stop = session.advance(Math.min(pace.target(machine.cycle), machine.cycle + MAX_SLICE_CYCLES));
+    const stop = session.advance(Math.min(pace.target(machine.cycle), machine.cycle + slice));
     await io.deliver();
+    for (const hook of hooks) await hook.afterSlice?.();
     if (stop) return stop;
   }
 }
@@ -50,6 +64,9 @@ export default defineCommand({
     ...PACE_OPTIONS,
     'line-input': flag('On a terminal, edit each line before the program gets it, as in Eclipse'),
     report: text('Write the stop, cycles and registers to this file, as JSON'),
+    ...board.options,
+    ...inspection.options,
+    ...serial.options,
   },
   async run(options, files) {
     const maxCycles = parseNumber('--max-cycles', options['max-cycles'], Number.MAX_SAFE_INTEGER);
@@ -59,24 +76,36 @@ export default defineCommand({
 
     const terminal = isInteractive() ? new TerminalConsole(session, options['line-input'] ?? false) : undefined;
     const io = terminal ?? new PipedConsole(session);
-    const realtime = options.realtime ?? (terminal !== undefined && !options.fast);
-    machine.cpu.onWarning = (warning) => {
+    const warn = (diagnostic: Diagnostic): void => {
       terminal?.endLine();
-      printDiagnostic(describeWarning(warning, machine, program));
+      printDiagnostic(diagnostic);
     };
+    machine.cpu.onWarning = (warning) => warn(describeWarning(warning, machine, program));
 
+    const hooks: RunHooks[] = [];
     let stop: RunStop;
     try {
+      for (const feature of FEATURES) hooks.push(await feature.start(options, { machine, program, session, warn }));
+      session.hasOutsidePeer = hooks.some((hook) => hook.hasOutsidePeer);
+      const realtime = session.hasOutsidePeer || (options.realtime ?? (terminal !== undefined && !options.fast));
       do {
-        stop = await runToStop(session, io, realtime ? realTime(machine.system.clockHz) : flatOut(MAX_SLICE_CYCLES));
+        stop = await runToStop(
+          session,
+          io,
+          realtime ? realTime(machine.system.clockHz) : flatOut(MAX_SLICE_CYCLES),
+          hooks,
+        );
         terminal?.endLine();
         if (stop.reason === 'fault') printError(describeStop(stop, machine, program));
         else if (terminal || stop.reason === 'cycle-limit' || stop.reason === 'input-ended') {
           printNote(describeStop(stop, machine, program));
         }
-        if (options.report) writeOutput(options.report, `${JSON.stringify(session.report(stop), null, 2)}\n`);
+        for (const hook of hooks) await hook.finish?.(stop);
+        const report: object = Object.assign(session.report(stop), ...hooks.map((hook) => hook.report?.()));
+        if (options.report) writeOutput(options.report, `${JSON.stringify(report, null, 2)}\n`);
       } while (terminal && stop.reason === 'halt' && (await viewHalted(session, terminal)));
     } finally {
+      for (const hook of hooks) hook.close?.();
       io.close();
     }
     return exitStatus(stop);

@@ -1,0 +1,3 @@
+import { defineRunFeature } from '../run-feature.ts';
+
+export default defineRunFeature({ options: {}, start: () => ({}) });
