@@ -47,7 +47,10 @@ export interface Access {
 
 /** Every stop is at an instruction boundary, with the instruction at `pc` not yet started. */
 export type TargetStop =
-  | { readonly reason: 'step' | 'breakpoint' | 'interrupted' }
+  /** If `preempted`, the step took an interrupt in place of its instruction. */
+  | { readonly reason: 'step'; readonly preempted?: boolean }
+  | { readonly reason: 'breakpoint' }
+  | { readonly reason: 'interrupted' }
   /** A `break` instruction is next, a branch to itself that nothing can leave, or an address with no memory. */
   | { readonly reason: 'break' | 'halt' | 'fault' }
   | { readonly reason: 'exit'; readonly status: number }
@@ -80,8 +83,8 @@ export interface Emulation {
   readonly starvedCycles: number;
   /** Goes to a moment that has been passed before, printing nothing. */
   seek(instructions: number): void;
-  /** Goes to a moment before this one that is cheap to reach, if there is any. */
-  rewindBefore(instructions: number): void;
+  /** Starts a search of the past at `from`, or later if that is cheaper, but before `end`. A `seek` ends the search. */
+  searchFrom(from: number, end: number): void;
   /** Moves past the `break` instruction that the program has stopped at. */
   passBreak(): void;
   /** What the run-time checks have found since the last call. */
@@ -109,7 +112,7 @@ export interface Target {
   writeMemory(address: number, bytes: Uint8Array): Promise<void>;
 
   /** Runs one instruction, whatever breakpoints there are. Before a `break` it stays where it is, and says so. */
-  step(watches?: readonly WatchRange[]): Promise<TargetStop>;
+  step(request?: Pick<RunRequest, 'watches' | 'silent'>): Promise<TargetStop>;
   /**
    * Runs for a slice, short enough for a person to wait for. Undefined means that the program has
    * not stopped: the next call is then `run` again, with the same breakpoints, `sendInput` or `halt`.
