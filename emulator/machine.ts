@@ -6,8 +6,9 @@ import { ALL_LANES, type Device } from './core/device.ts';
 import type { SdramSnapshot } from './core/sdram.ts';
 import type { StoragePages } from './core/storage.ts';
 import { Cpu, type CpuState } from './cpu/cpu.ts';
-import type { Engine, RunLimits, Stop } from './cpu/engine.ts';
+import type { RunLimits, Stop } from './cpu/engine.ts';
 import { Interpreter } from './cpu/interpreter.ts';
+import { WaitSkipper } from './cpu/waiting/wait-skipper.ts';
 import { createDevice } from './devices/create-device.ts';
 import { JtagUart } from './devices/jtag-uart.ts';
 import type { SerialDevice } from './devices/serial-line.ts';
@@ -36,7 +37,7 @@ export class Machine {
   /** The first JTAG UART and the first UART with a connector, if the system has them. */
   readonly console?: JtagUart;
   readonly serial?: SerialDevice;
-  private readonly engine: Engine;
+  private readonly engine: WaitSkipper;
 
   constructor(
     readonly system: SystemDescription = DE1,
@@ -45,7 +46,7 @@ export class Machine {
     this.bus = new Bus(system);
     for (const description of system.devices) this.attach(description, createDevice(description));
     this.cpu = new Cpu(system.cpu, this.bus);
-    this.engine = new Interpreter(this.cpu);
+    this.engine = new WaitSkipper(this.cpu, new Interpreter(this.cpu));
     const devices = this.bus.devices.map(({ device }) => device);
     this.console = devices.find((device) => device instanceof JtagUart);
     this.serial = devices.find((device): device is SerialDevice => 'receive' in device);
@@ -72,6 +73,11 @@ export class Machine {
   /** The last cycle in which any device's output changed. */
   get outputChangedAt(): number {
     return Math.max(0, ...this.bus.devices.map(({ device }) => device.outputChangedAt ?? 0));
+  }
+
+  /** Unless it is disturbed from outside, the program only waits before this cycle. It is `cycle` for a busy one. */
+  get idleUntil(): number {
+    return this.engine.idleUntil;
   }
 
   attach(slot: DeviceSlot, device: Device): void {

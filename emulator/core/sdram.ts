@@ -35,6 +35,8 @@ const OPEN_ROW = 3;
 const SECOND_HALF = 6;
 /** From the second read command until the core has the word. */
 const READ_LATENCY = 5;
+/** From a command until the controller rests. */
+const SETTLING = 2;
 
 /** The waits of a fetch from the row last read. */
 export const ROW_HIT_WAITS = 15;
@@ -90,18 +92,42 @@ export class Sdram {
 
   snapshot(cycle: number): SdramSnapshot {
     this.rebase(cycle);
-    return { ...this.state, epoch: cycle };
+    const { state } = this;
+    // Equal futures then give equal snapshots.
+    if (this.isSettled(0)) this.settle(0, state.tag, state.refreshDue);
+    const { phase, at, refreshDue, tag, olderLeft, newerLeft } = state;
+    return { phase, at, refreshDue, tag, olderLeft, newerLeft, epoch: cycle };
   }
 
-  restore(snapshot: SdramSnapshot): void {
+  restore(snapshot: SdramSnapshot, epoch: number = snapshot.epoch): void {
     copyState(snapshot, this.state);
-    this.epoch = snapshot.epoch;
+    this.epoch = epoch;
     this.savedFor = -1;
+  }
+
+  /** Whether all that matters from `cycle` on is the open row and the next refresh. */
+  isSettled(cycle: number): boolean {
+    const { phase, at, refreshDue } = this.state;
+    return phase !== Phase.Idle && at + SETTLING <= Math.min(cycle, refreshDue);
+  }
+
+  settle(cycle: number, tag: number, refreshDue: number): void {
+    const { state } = this;
+    state.phase = Phase.Resting;
+    state.tag = tag;
+    state.refreshDue = refreshDue;
+    state.at = state.olderLeft = state.newerLeft = Math.min(cycle, refreshDue) - SETTLING;
+    this.savedFor = -1;
+  }
+
+  /** The `tag` after a read. */
+  readTag(offset: number): number {
+    return ((offset >>> this.rowShift) << 1) | 1;
   }
 
   /** The cycle in which a fetch presented in `cycle` completes. */
   fetch(cycle: number, offset: number): number {
-    const tag = ((offset >>> this.rowShift) << 1) | 1;
+    const tag = this.readTag(offset);
     if (this.isQuietHit(cycle, tag)) return cycle + ROW_HIT_WAITS;
     copyState(this.state, this.beforeFetch);
     this.savedFor = cycle;
@@ -115,7 +141,7 @@ export class Sdram {
   }
 
   readWaits(cycle: number, offset: number): number {
-    const tag = ((offset >>> this.rowShift) << 1) | 1;
+    const tag = this.readTag(offset);
     return this.isQuietHit(cycle, tag) ? ROW_HIT_WAITS + 1 : this.readWord(cycle, tag) + 1 - cycle;
   }
 

@@ -58,6 +58,11 @@ export class Cpu {
     return this.state.status ? this.state.ienable : 0;
   }
 
+  /** Whether an address fits the program counter. */
+  canReach(address: number): boolean {
+    return address >>> 0 <= -1 >>> (32 - this.description.instructionAddressBits);
+  }
+
   /** The classic core decodes three bits of the register's number. `cycle` is when ipending is sampled. */
   readControl(number: number, cycle: number): number {
     const { state } = this;
