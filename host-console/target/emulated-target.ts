@@ -137,8 +137,8 @@ export class EmulatedTarget implements Target, Emulation {
     this.give(() => this.machine.panel.setSwitches(value));
   }
 
-  setKeys(value: number): void {
-    this.give(() => this.machine.panel.setKeys(value));
+  setKeys(value: number, delay = 0): void {
+    this.give(() => this.machine.panel.setKeys(value, this.cycle + delay));
   }
 
   reset(): void {

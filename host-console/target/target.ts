@@ -91,8 +91,8 @@ export interface Emulation {
   takeFindings(): Diagnostic[];
   panel(): PanelView;
   setSwitches(value: number): void;
-  /** Holds down the keys whose bits are set. */
-  setKeys(value: number): void;
+  /** Holds down the keys whose bits are set, from now or from some cycles later. */
+  setKeys(value: number, delay?: number): void;
   /** The reset button. */
   reset(): void;
 }

@@ -1,0 +1,67 @@
+import type { Diagnostic } from '../../../assembler/diagnostics/diagnostic.ts';
+import { InputError } from '../../../assembler/image/input-error.ts';
+import type { Debugger } from '../debugger.ts';
+import type { Expression } from '../expression.ts';
+import type { Format } from '../format.ts';
+import type { Bounds, DebugStop } from '../travel.ts';
+
+/** What a line is, for a front end that has colours. */
+export type Tone = 'plain' | 'headline' | 'aside' | 'error';
+
+/** The run-time checks, as switches. */
+export interface CheckSwitches {
+  list(): readonly { readonly name: string; readonly summary: string; readonly on: boolean }[];
+  set(name: string, on: boolean): void;
+}
+
+/** What the commands need from the place where they are typed. */
+export interface FrontEnd {
+  say(line: string, tone?: Tone): void;
+  warn(diagnostic: Diagnostic): void;
+  /** Asked anew for each movement. */
+  bounds(): Bounds;
+  readText(path: string): string;
+  readonly checks?: CheckSwitches;
+}
+
+/** What the commands share and remember. */
+export interface Session {
+  readonly core: Debugger;
+  readonly io: FrontEnd;
+  /** Shown at every stop. */
+  readonly displays: Map<number, { readonly expression: Expression; readonly format?: Format }>;
+  lastStop?: DebugStop;
+  /** Where a bare `list` goes on. */
+  listing?: { readonly file: string; readonly line: number };
+  /** How a bare `x` goes on. */
+  examining: { readonly address?: number; readonly count: number; readonly format: Format; readonly size: number };
+  /** The keys that were put down until further notice. */
+  heldKeys: number;
+}
+
+export interface DebugCommand {
+  /** The full name, then short forms and GDB's other names. */
+  readonly names: readonly string[];
+  readonly operands: string;
+  readonly summary: string;
+  /** Further lines for `help NAME`. */
+  readonly details?: readonly string[];
+  /** What an empty line does next: the same again, or the command without its operands. */
+  readonly repeats?: 'same' | 'bare';
+  /** What completes its first operand, if not a symbol. */
+  words?(session: Session): readonly string[];
+  run(session: Session, text: string): void | Promise<void>;
+}
+
+export const wordsOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
+
+export function takesNothing(name: string, text: string): void {
+  if (text) throw new InputError(`'${name}' takes nothing after it, but got '${text}'`);
+}
+
+/** A count from 1 up, which is 1 if it is left out. */
+export async function countOf({ core }: Session, text: string): Promise<number> {
+  const count = text ? await core.parse(text).value() : 1;
+  if (count < 1) throw new InputError(`the count must be 1 or more, not ${count}`);
+  return count;
+}

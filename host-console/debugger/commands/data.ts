@@ -1,0 +1,164 @@
+import { InputError } from '../../../assembler/image/input-error.ts';
+import type { Debugger } from '../debugger.ts';
+import { addressText, escaped, type Format, instructionText, isFormat, nameOf, valueText } from '../format.ts';
+import { fromBytes, readNumber } from '../memory.ts';
+import { type DebugCommand, type Session, wordsOf } from './command.ts';
+import { showDisplays } from './report.ts';
+
+const MAX_UNITS = 65_536;
+const MAX_STRING = 200;
+const SIZES: Readonly<Record<string, number>> = { b: 1, h: 2, w: 4 };
+const FORMAT_HELP = 'Formats: x hex, d signed, u unsigned, o octal, t binary, c character, a address';
+
+interface Slashed {
+  readonly count?: number;
+  readonly format?: Format;
+  readonly size?: number;
+  readonly rest: string;
+}
+
+/** Takes GDB's `/4xw` off the front of the operands. */
+function slashed(text: string): Slashed {
+  const [, digits, letters, rest] = /^\/(\d*)([a-z]*)\s*(.*)$/i.exec(text) ?? [];
+  if (rest === undefined) return { rest: text };
+  const wrong = [...letters].find((letter) => !isFormat(letter) && !SIZES[letter]);
+  if (wrong)
+    throw new InputError(
+      `'${wrong}' is not a format or a size. ${FORMAT_HELP}, s string, i instruction. Sizes: b, h, w`,
+    );
+  const size = [...letters].map((letter) => SIZES[letter]).findLast(Boolean);
+  return { count: digits ? Number(digits) : undefined, format: [...letters].findLast(isFormat), size, rest };
+}
+
+function formatForValue(text: string): Slashed {
+  const parts = slashed(text);
+  if (parts.count !== undefined || parts.size || parts.format === 'i' || parts.format === 's') {
+    throw new InputError(`counts, sizes, strings and instructions are for 'x', as in: x${text}`);
+  }
+  return parts;
+}
+
+/** Returns the text and how many bytes it took. */
+async function readString({ target }: Debugger, address: number): Promise<[text: string, length: number]> {
+  const bytes: number[] = [];
+  while (bytes.length < MAX_STRING && !bytes.includes(0)) {
+    // Up to an aligned boundary, so as never to read past the end of a memory.
+    const at = address + bytes.length;
+    bytes.push(...(await target.readMemory(at, 8 - (at % 8))));
+  }
+  const end = bytes.indexOf(0);
+  const text = `"${(end < 0 ? bytes : bytes.slice(0, end)).map(escaped).join('')}"`;
+  return end < 0 ? [`${text}...`, bytes.length] : [text, end + 1];
+}
+
+async function examine(session: Session, text: string): Promise<void> {
+  const { core, io, examining: last } = session;
+  const { rest, ...given } = slashed(text);
+  const format = given.format ?? (given.size && /[isca]/.test(last.format) ? 'x' : last.format);
+  const size = /[ia]/.test(format) ? 4 : (given.size ?? (format === 'c' ? 1 : last.size));
+  const count = given.count ?? (text ? 1 : last.count);
+  if (count > MAX_UNITS) throw new InputError(`x shows at most ${MAX_UNITS} units at a time`);
+  let address = rest ? (await core.parse(rest).value()) >>> 0 : last.address;
+  if (address === undefined) throw new InputError('give an address, as in: x/4xw $sp');
+  if (format === 'i' && address % 4) throw new InputError("an instruction's address is a multiple of 4");
+
+  const perLine = /[is]/.test(format) ? 1 : size === 4 ? (/[ta]/.test(format) ? 2 : 4) : 8;
+  for (let left = count; left > 0; left -= perLine) {
+    let length = Math.min(left, perLine) * size;
+    if (format === 'i') {
+      io.say(
+        instructionText(core, address, await readNumber(core.target, address), (await core.target.readRegisters()).pc),
+      );
+    } else if (format === 's') {
+      const string = await readString(core, address);
+      io.say(`${addressText(core, address)}:  ${string[0]}`);
+      length = string[1];
+    } else {
+      const bytes = await core.target.readMemory(address, length);
+      const unit = (index: number): number => fromBytes(bytes.subarray(index * size, (index + 1) * size));
+      const cells = Array.from({ length: length / size }, (_, index) => valueText(core, unit(index), format, size));
+      io.say(`${addressText(core, address)}:  ${cells.join('  ')}`);
+    }
+    address = (address + length) >>> 0;
+  }
+  session.examining = { address, count, format, size: given.size ?? last.size };
+}
+
+/** The two sides of an assignment, if the text is one. */
+const sidesOf = (text: string): string[] | undefined => /^([^=']*[^=!<>'])=(?!=)(.*)$/.exec(text)?.slice(1);
+
+async function assign({ core, io }: Session, text: string): Promise<void> {
+  const [left, right] = sidesOf(text.replace(/^var(iable)?\s+/, '')) ?? [];
+  if (!left) throw new InputError('set takes an assignment, as in: set $r2 = 5, or set *total = 0');
+  const place = core.parse(left);
+  const value = await core.parse(right).value();
+  if (!place.assign) {
+    throw new InputError(
+      `'${place.text}' is a fixed number, as a label stands for its address. For the word there, write: set *${place.text} =${right}`,
+    );
+  }
+  await place.assign(value);
+  io.say(`${place.text} = ${valueText(core, value)}`);
+}
+
+export const DATA: readonly DebugCommand[] = [
+  {
+    names: ['print', 'p'],
+    operands: '[/FORMAT] EXPR',
+    summary: 'Show the value of an expression',
+    details: [
+      "Expressions are C's, over numbers, labels, devices, registers ($r2, $sp, $pc, $status), $cycles and $instructions.",
+      'A label stands for its address: *total is the word there, and *(char *)text the byte.',
+      `${FORMAT_HELP}.`,
+    ],
+    async run(session: Session, text: string): Promise<void> {
+      const { core, io } = session;
+      const { format, rest } = formatForValue(text);
+      if (sidesOf(rest)) return assign(session, rest);
+      const value = await core.parse(rest).value();
+      const isLabel = !format && nameOf(core, value) === rest;
+      const note = isLabel ? `, an address: 'print *${rest}' shows the word there` : '';
+      io.say(`${rest} = ${valueText(core, value, format)}${note}`);
+    },
+  },
+  {
+    names: ['x'],
+    operands: '[/COUNT FORMAT SIZE] ADDRESS',
+    summary: 'Show memory or a device, without changing it',
+    details: [
+      `${FORMAT_HELP}, s string, i instruction.`,
+      'Sizes: b byte, h halfword, w word.  Examples:  x/8xw $sp    x/s greeting    x/4i $pc',
+    ],
+    repeats: 'bare',
+    run: examine,
+  },
+  {
+    names: ['set'],
+    operands: 'PLACE = EXPR',
+    summary: 'Change a register, memory or a device',
+    details: ['Examples:  set $r2 = 5    set $pc = loop    set *total = 0    set {char}(text + 1) = 65'],
+    run: assign,
+  },
+  {
+    names: ['display'],
+    operands: '[/FORMAT] [EXPR]',
+    summary: 'Show an expression at every stop',
+    async run(session: Session, text: string): Promise<void> {
+      const { core, displays } = session;
+      const { format, rest } = formatForValue(text);
+      const id = Math.max(0, ...displays.keys()) + 1;
+      if (text) displays.set(id, { expression: core.parse(rest), format });
+      await showDisplays(session, text ? id : undefined);
+    },
+  },
+  {
+    names: ['undisplay'],
+    operands: '[N...]',
+    summary: 'Stop showing these expressions, or all',
+    run({ displays }: Session, text: string): void {
+      const wrong = wordsOf(text).find((word) => !displays.has(Number(word)));
+      if (wrong) throw new InputError(`there is no display '${wrong}'. 'display' lists them`);
+      for (const id of text ? wordsOf(text).map(Number) : [...displays.keys()]) displays.delete(id);
+    },
+  },
+];

@@ -1,0 +1,112 @@
+import type { Motion, ResumeOptions } from '../debugger.ts';
+import { placeText } from '../format.ts';
+import { countOf, type DebugCommand, type Session, takesNothing } from './command.ts';
+import { addressNamed } from './location.ts';
+import { momentOf, showPosition, showStop } from './report.ts';
+
+async function move(session: Session, motion: Motion, options: ResumeOptions = {}): Promise<void> {
+  const { core, io } = session;
+  const before = core.adrift ? undefined : await momentOf(core);
+  await showStop(session, await core.resume(motion, { ...io.bounds(), ...options }), before);
+}
+
+const counted =
+  (motion: Motion): DebugCommand['run'] =>
+  async (session, text) =>
+    move(session, motion, { count: await countOf(session, text) });
+
+export async function showStart(session: Session): Promise<void> {
+  const { core, io } = session;
+  io.say(`Stopped at the entry, ${placeText(core, (await core.target.readRegisters()).pc)}`, 'headline');
+  await showPosition(session);
+}
+
+export const MOVING: readonly DebugCommand[] = [
+  {
+    names: ['step', 's', 'stepi', 'si'],
+    operands: '[N]',
+    summary: 'Run one instruction, or N',
+    details: ['An interrupt that is due is taken, as it would be in a run, and counts as one step.'],
+    repeats: 'same',
+    run: counted('step'),
+  },
+  {
+    names: ['next', 'n', 'nexti', 'ni'],
+    operands: '[N]',
+    summary: 'Like step, but run a call or a handler to its return',
+    repeats: 'same',
+    run: counted('over'),
+  },
+  {
+    names: ['finish', 'fin'],
+    operands: '',
+    summary: 'Run until this function or handler returns',
+    repeats: 'same',
+    run(session: Session, text: string): Promise<void> {
+      takesNothing('finish', text);
+      return move(session, 'out');
+    },
+  },
+  {
+    names: ['continue', 'c', 'cont'],
+    operands: '[N]',
+    summary: 'Run to the next stop, or to the Nth breakpoint',
+    details: ['Ctrl-C interrupts. On a terminal, the lines that you type meanwhile go to the program.'],
+    repeats: 'same',
+    run: counted('continue'),
+  },
+  {
+    names: ['until', 'u', 'advance'],
+    operands: '[LOCATION]',
+    summary: 'Run to a location, or to a later source line',
+    details: ['With no location it steps over a whole line, and at the end of a loop it runs the rest of the loop.'],
+    repeats: 'same',
+    async run(session: Session, text: string): Promise<void> {
+      if (text) await move(session, 'continue', { until: await addressNamed(session, text) });
+      else await move(session, 'onward');
+    },
+  },
+  {
+    names: ['reverse-step', 'rs', 'reverse-stepi', 'rsi'],
+    operands: '[N]',
+    summary: 'Go back one instruction, or N',
+    details: [
+      'Memory, devices and input go back too. Going forward again repeats the same input,',
+      'unless you first change something, which starts a new future.',
+    ],
+    repeats: 'same',
+    run: counted('back'),
+  },
+  {
+    names: ['reverse-continue', 'rc'],
+    operands: '[N]',
+    summary: 'Go back to the last breakpoint or watched access',
+    repeats: 'same',
+    run: counted('reverse-continue'),
+  },
+  {
+    names: ['restart', 'start', 'starti'],
+    operands: '',
+    summary: 'Load the program afresh, and stop at its entry',
+    details: ['Breakpoints and the switches stay as they are.'],
+    async run(session: Session, text: string): Promise<void> {
+      takesNothing('restart', text);
+      await session.core.restart();
+      session.lastStop = undefined;
+      await showStart(session);
+    },
+  },
+  {
+    names: ['run', 'r'],
+    operands: '',
+    summary: 'Run from the start',
+    async run(session: Session, text: string): Promise<void> {
+      const { core } = session;
+      takesNothing('run', text);
+      // Before the first step there is nothing to undo, and input or changes made so far are meant for this run.
+      if (session.lastStop || core.adrift) await core.restart();
+      const hit = await core.hitHere();
+      await (hit ? showStop(session, hit) : move(session, 'continue'));
+    },
+  },
+];

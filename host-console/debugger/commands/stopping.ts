@@ -1,0 +1,195 @@
+import { hex } from '../../../assembler/image/hex.ts';
+import { InputError } from '../../../assembler/image/input-error.ts';
+import { findSymbol } from '../../../assembler/image/program.ts';
+import { REGISTERS } from '../../../assembler/isa/registers.ts';
+import { needEmulation } from '../../target/target.ts';
+import type { Breakpoint } from '../breakpoints.ts';
+import type { Expression } from '../expression.ts';
+import { addressText, placeText, plural, table } from '../format.ts';
+import { isMemory } from '../memory.ts';
+import { suggestion } from '../suggest.ts';
+import { type CheckSwitches, countOf, type DebugCommand, type Session, wordsOf } from './command.ts';
+import { addressNamed } from './location.ts';
+
+type WatchKind = NonNullable<Breakpoint['watch']>['on'];
+
+const MAX_WATCH_BYTES = 1 << 20;
+const WATCH_NAMES: Readonly<Record<WatchKind, string>> = {
+  change: 'watch',
+  write: 'watch',
+  read: 'rwatch',
+  access: 'awatch',
+};
+
+function splitCondition({ core }: Session, text: string): [subject: string, condition?: Expression] {
+  const match = /(?:^|\s)if(?=[\s(]|$)/.exec(text);
+  return match ? [text.slice(0, match.index).trim(), core.parse(text.slice(match.index + match[0].length))] : [text];
+}
+
+const addBreakpoint =
+  (temporary: boolean): DebugCommand['run'] =>
+  async (session, text) => {
+    const { core, io } = session;
+    const [location, condition] = splitCondition(session, text);
+    const address = await addressNamed(session, location);
+    if (!isMemory(core.target, address))
+      throw new InputError(`there is no memory at ${hex(address)}, so no instruction can be there`);
+    const { id } = core.breakpoints.add({ address, condition, temporary });
+    io.say(`${temporary ? 'Temporary breakpoint' : 'Breakpoint'} ${id} at ${placeText(core, address)}`);
+    if (!core.map.isCode(address))
+      io.say("That is outside the program's code. To stop when data is used, try 'watch'.", 'aside');
+  };
+
+const addWatchpoint =
+  (on: WatchKind): DebugCommand['run'] =>
+  async (session, text) => {
+    const { core, io } = session;
+    needEmulation(core.target, 'watch memory');
+    const [subject, condition] = splitCondition(session, text.replace(/^-l(ocation)?\s+/, ''));
+    const [where, bytes] = subject.split(/,(.*)/);
+    if (/^\$\w+$/.test(where) || (REGISTERS.has(where) && core.map.valueOf(where) === undefined)) {
+      throw new InputError(`only memory and devices can be watched. For what ${where} points at, write *${where}`);
+    }
+    const expression = core.parse(where);
+    const address = (await (expression.place?.address() ?? expression.value())) >>> 0;
+    const natural = expression.place?.size ?? (findSymbol(core.program, where)?.size || 4 - (address & 3));
+    const length = bytes === undefined ? natural : await countOf(session, bytes.trim());
+    if (length > MAX_WATCH_BYTES) throw new InputError(`a watchpoint may cover at most ${MAX_WATCH_BYTES} bytes`);
+    await core.target.readMemory(address, 1);
+    const { id } = core.breakpoints.add({ address, watch: { length, on }, condition });
+    io.say(`Watchpoint ${id}: ${on} of ${plural(length, 'byte')} at ${addressText(core, address)}`);
+  };
+
+/** The breakpoints that are numbered, or all of them. */
+function chosen({ core }: Session, text: string): number[] {
+  const words = wordsOf(text.replace(/^breakpoints?\b/, ''));
+  if (!words.length) return core.breakpoints.all.map(({ id }) => id);
+  const ids = words.flatMap((word) => {
+    const [, first, last] = /^(\d+)(?:-(\d+))?$/.exec(word) ?? [];
+    if (!first) throw new InputError(`'${word}' is not the number of a breakpoint. 'info breakpoints' lists them`);
+    if (!last) return [core.breakpoints.get(Number(first)).id];
+    return core.breakpoints.all.map(({ id }) => id).filter((id) => id >= Number(first) && id <= Number(last));
+  });
+  return [...new Set(ids)];
+}
+
+function remove({ core, io }: Session, ids: readonly number[]): void {
+  for (const id of ids) core.breakpoints.remove(id);
+  io.say(ids.length ? `Deleted ${ids.join(', ')}` : 'There is nothing to delete');
+}
+
+const setEnabled =
+  (enabled: boolean): DebugCommand['run'] =>
+  (session, text) => {
+    for (const id of chosen(session, text)) session.core.breakpoints.change(id, { enabled });
+  };
+
+export function listBreakpoints({ core, io }: Session): void {
+  const rows = core.breakpoints.all.map(({ id, address, watch, condition, temporary, enabled, hits }) => [
+    String(id),
+    watch ? WATCH_NAMES[watch.on] : temporary ? 'tbreak' : 'break',
+    enabled ? 'on' : 'off',
+    plural(hits, 'hit'),
+    (watch ? `${addressText(core, address)}, ${plural(watch.length, 'byte')}` : placeText(core, address)) +
+      (condition ? ` if ${condition.text}` : ''),
+  ]);
+  for (const line of rows.length ? table(rows) : ['No breakpoints or watchpoints']) io.say(line);
+}
+
+function checksOf({ core, io }: Session): CheckSwitches {
+  needEmulation(core.target, 'run the checks');
+  if (!io.checks) throw new InputError('there are no run-time checks here');
+  return io.checks;
+}
+
+export function listChecks(session: Session): void {
+  const rows = checksOf(session)
+    .list()
+    .map(({ name, on, summary }) => [name, on ? 'on' : 'off', summary]);
+  for (const line of table(rows)) session.io.say(line);
+}
+
+const WATCH_OPERANDS = 'ADDRESS[, BYTES] [if EXPR]';
+
+export const STOPPING: readonly DebugCommand[] = [
+  {
+    names: ['break', 'b', 'br', 'hbreak'],
+    operands: '[LOCATION] [if EXPR]',
+    summary: 'Stop before an instruction',
+    details: [
+      'A location is a label, FILE:LINE, a LINE of this file, FILE:LABEL, or an address such as 0x40 or *64.',
+      'Examples:  break main    break sum.s:12    break loop if $r2 > 100',
+    ],
+    run: addBreakpoint(false),
+  },
+  {
+    names: ['tbreak', 'tb'],
+    operands: '[LOCATION] [if EXPR]',
+    summary: 'The same, for one stop only',
+    run: addBreakpoint(true),
+  },
+  {
+    names: ['watch'],
+    operands: WATCH_OPERANDS,
+    summary: 'Stop when memory changes, or a device is written',
+    details: ['Examples:  watch total    watch buffer, 64    watch *(char *)$r4    watch red_leds if *red_leds == 3'],
+    run: addWatchpoint('change'),
+  },
+  { names: ['rwatch'], operands: WATCH_OPERANDS, summary: 'Stop when it is read', run: addWatchpoint('read') },
+  {
+    names: ['awatch'],
+    operands: WATCH_OPERANDS,
+    summary: 'Stop when it is read or written',
+    run: addWatchpoint('access'),
+  },
+  {
+    names: ['condition'],
+    operands: 'N [EXPR]',
+    summary: "Set or remove a breakpoint's condition",
+    run({ core, io }: Session, text: string): void {
+      const [, id, source] = /^(\d+)(?:\s+(.*))?$/.exec(text) ?? [];
+      if (!id) throw new InputError("give the breakpoint's number first, as in: condition 1 $r2 == 0");
+      core.breakpoints.change(Number(id), { condition: source ? core.parse(source) : undefined });
+      io.say(`Breakpoint ${id} now stops ${source ? `only if ${source}` : 'every time'}`);
+    },
+  },
+  {
+    names: ['delete', 'd'],
+    operands: '[N...]',
+    summary: 'Delete these breakpoints and watchpoints, or all',
+    run: (session, text) => remove(session, chosen(session, text)),
+  },
+  {
+    names: ['clear'],
+    operands: '[LOCATION]',
+    summary: 'Delete the breakpoints at a location',
+    async run(session: Session, text: string): Promise<void> {
+      const address = await addressNamed(session, text);
+      remove(
+        session,
+        session.core.breakpoints.all.filter((point) => point.address === address).map(({ id }) => id),
+      );
+    },
+  },
+  { names: ['disable', 'dis'], operands: '[N...]', summary: 'Turn breakpoints off', run: setEnabled(false) },
+  { names: ['enable'], operands: '[N...]', summary: 'Turn them on again', run: setEnabled(true) },
+  {
+    names: ['check'],
+    operands: '[NAME] [on|off]',
+    summary: 'List the run-time checks, or switch one or all',
+    words: ({ io }) => [...(io.checks?.list().map(({ name }) => name) ?? []), 'on', 'off'],
+    run(session: Session, text: string): void {
+      const checks = checksOf(session);
+      const known = checks.list().map(({ name }) => name);
+      const names = wordsOf(text).filter((word) => word !== 'all');
+      const setting = names.pop();
+      if (setting && setting !== 'on' && setting !== 'off')
+        throw new InputError(`end with on or off, as in: check ${known[0]} off`);
+      const wrong = names.find((name) => !known.includes(name));
+      if (wrong)
+        throw new InputError(`there is no check '${wrong}'.${suggestion(wrong, known) || " 'check' lists them"}`);
+      if (setting) for (const name of names.length ? names : known) checks.set(name, setting === 'on');
+      else listChecks(session);
+    },
+  },
+];
