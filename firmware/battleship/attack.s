@@ -7,10 +7,16 @@ private water_left                      # the squares that can still turn out to
 private shots_fired
 
 function attack_reset
+        enter
         store   zero, enemy_afloat
         store   zero, shots_fired
+        movia   r4, enemy_lengths
+        movi    r5, 0
+        movi    r6, SHIP_COUNT
+        call    bytes_fill
         movi    r4, 0
-        jmpi    display_decimal
+        call    display_decimal
+        leave
 
 # The battle begins against a fleet whose special boat is r4 long, or absent if that is 0.
 function attack_meet_fleet
@@ -87,7 +93,13 @@ function attack_on_result
         call    enter_wreck
         beq     r2, zero, .Lreturn
 2:      bne     r18, r17, 1b
+        call    hits_fit_fleet
+        beq     r2, zero, .Lreturn
 
+        movia   r4, our_last_shot
+        mov     r5, r16
+        mov     r6, r17
+        call    shot_remember
         call    shot_report
         mov     r4, r16
         mov     r5, r17
@@ -172,6 +184,30 @@ routine enter_wreck
 .Lwrong:
         movi    r2, 0
         leave
+
+# Returns 1 in r2 if the ships afloat can bear all the hits without sinking, otherwise 0.
+# So, whatever the other board says, there is always a square left to shoot.
+routine hits_fit_fleet
+        movi    r2, 0                   # the hits that there is room for
+        load    r8, enemy_afloat
+        movia   r9, enemy_lengths
+1:      andi    r10, r8, 1
+        beq     r10, zero, 2f
+        ldbu    r10, 0(r9)
+        add     r2, r2, r10
+        subi    r2, r2, 1
+2:      srli    r8, r8, 1
+        addi    r9, r9, 1
+        bne     r8, zero, 1b
+        movia   r8, enemy_marks
+        addi    r9, r8, GRID_BYTES
+3:      ldbu    r10, 0(r8)
+        cmpeqi  r10, r10, HIT
+        sub     r2, r2, r10
+        addi    r8, r8, 1
+        bne     r8, r9, 3b
+        cmpge   r2, r2, zero
+        ret
 
 # Returns 1 in r2 if this shot hit the square r4, otherwise 0.
 routine just_hit

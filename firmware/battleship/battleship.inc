@@ -46,7 +46,8 @@
 .equ SHOT_COUNT,   8
 .equ SHOT_SQUARES, 12                   # a byte for each square of the pattern
 .equ SHOT_ANSWERS, 16                   # a byte each: WATER, HIT, or UNSHOT if it had no effect
-.equ SHOT_BYTES,   20
+.equ SHOT_OUTCOME, 20                   # the most that it did: WATER, HIT or SUNK
+.equ SHOT_BYTES,   24
 
 # Where a two-player game stands. The player is asked only in the first two.
 .equ SETTING_UP,    0
@@ -57,7 +58,7 @@
 .equ THEIR_TURN,    5
 .equ GAME_OVER,     6
 
-# Messages between the boards: see docs/protocol.md. Byte 0 is the type.
+# Messages between the boards: see docs/link.md. Byte 0 is the type.
 .equ MESSAGE_HELLO,  1
 .equ HELLO_SIDE,     1
 .equ HELLO_BYTES,    2

@@ -20,6 +20,10 @@ function defend_on_fire
         mov     r5, r17
         call    duel_send
 
+        movia   r4, their_last_shot
+        mov     r5, r16
+        mov     r6, r17
+        call    shot_remember
         load    r4, shot + SHOT_WEAPON
         call    weapon_name
         mov     r5, r2

@@ -14,7 +14,11 @@ function duel_play
         load    r4, option_seed
         load    r5, option_side
         call    random_seed
-        load    r4, option_id
+        load    r4, option_side         # boards that start in step then still differ
+        subi    r4, r4, 1
+        roli    r4, r4, 31
+        load    r8, option_id
+        xor     r4, r4, r8
         call    link_open
         assign  reported_status, LINK_UP
         call    opening_begin
@@ -26,18 +30,16 @@ function duel_play
         load    r8, duel_phase
         cmpeqi  r9, r8, GAME_OVER
         bne     r9, zero, .Lover
+        cmpgtui r9, r8, OUR_TURN
+        bne     r9, zero, .Lwait
+        load    r9, option_computer
+        bne     r9, zero, .Lcomputer
         movia   r4, setup_prompt
         movia   r16, setup_obey
         cmpeqi  r9, r8, SETTING_UP
         bne     r9, zero, .Lask
         movia   r4, orders_prompt
         movia   r16, orders_obey
-        cmpeqi  r9, r8, OUR_TURN
-        bne     r9, zero, .Lask
-        movi    r4, 0                   # typing waits in the console for the next prompt
-        call    events_wait
-        br      .Lloop
-
 .Lask:  call    prompt_poll
         bne     r2, zero, 1f
         movi    r4, 1
@@ -48,6 +50,21 @@ function duel_play
         bne     r2, zero, 2f
         callr   r16
 2:      call    events_poll
+        br      .Lloop
+
+.Lcomputer:
+        movia   r16, computer_set_up
+        cmpeqi  r9, r8, SETTING_UP
+        bne     r9, zero, 3f
+        movia   r16, computer_fire
+3:      callr   r16
+        br      .Lloop
+
+.Lwait: call    prompt_cancelled
+        beq     r2, zero, 4f
+        call    resign
+        br      .Lloop
+4:      call    prompt_idle
         br      .Lloop
 
 .Lover: call    link_close
@@ -97,6 +114,9 @@ routine report_link
         load    r8, duel_phase
         cmpeqi  r9, r2, LINK_SILENT
         cmpeqi  r8, r8, SETTING_UP
+        and     r8, r8, r9
+        load    r9, their_side
+        cmpeqi  r9, r9, 0
         and     r8, r8, r9
         bne     r8, zero, 2f            # the other player may simply not have begun
         store   r2, reported_status
@@ -183,12 +203,15 @@ routine resign
         leave
 
 routine on_resign
-        movia   r4, they_resigned
-        br      finish
+        movia   r5, they_resigned
+        br      1f
 
 routine on_refuse
-        movia   r4, we_were_refused
-        br      finish
+        movia   r5, we_were_refused
+1:      cmpeqi  r2, r4, 1
+        mov     r4, r5
+        bne     r2, zero, finish
+        ret
 
 routine show_help
         enter
@@ -198,8 +221,8 @@ routine show_help
         call    setup_help
         br      2f
 1:      call    orders_help
-2:      say     "  board                Draw the grids: # is a ship, H a hit, W water, S sunk.\n"
-        say     "  quit                 Resign.\n"
+2:      say     "  board              Draw the grids: # is a ship, H a hit, W water, S sunk.\n"
+        say     "  quit               Resign.\n"
         leave
 
 keywords commands

@@ -2,6 +2,7 @@
 .include "battleship.inc"
 
 .equ RANDOM_TRIES, 20000                # enough to find even a single free place
+.equ POLL_MASK,    63                   # the port is served every 64 tries
 .equ RANDOM_DOWN,  0x100                # the random bit that picks the direction
 
 shared  fleet_map, GRID_BYTES           # for each square, its ship + 1, or 0
@@ -131,7 +132,10 @@ function fleet_place_rest
 1:      mov     r2, r16
         beq     r19, zero, .Lreturn
         subi    r19, r19, 1
-        call    random_next
+        andi    r8, r19, POLL_MASK
+        bne     r8, zero, 2f
+        call    events_poll
+2:      call    random_next
         andi    r17, r2, 0xff
         andi    r18, r2, RANDOM_DOWN
         step_from_flag r18

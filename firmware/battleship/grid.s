@@ -10,6 +10,8 @@ private name, 4
 function grid_reset
         enter
         store   r4, grid_size
+        store   zero, our_last_shot + SHOT_COUNT
+        store   zero, their_last_shot + SHOT_COUNT
         movia   r4, own_marks
         call    clear
         movia   r4, enemy_marks
@@ -82,7 +84,7 @@ function grid_parse_square
         leave
 .Lno_square:
         mov     r5, r18
-        say     "Error: a square is a row letter and a column number, as in %s. Try help.\n"
+        say     "Error: give a row letter and a column number, as in %s, or help.\n"
         br      .Lwrong
 .Lno_row:
         addi    r5, r16, 'A'

@@ -6,12 +6,14 @@ shared  option_id                       # our identity on the link
 shared  option_side
 shared  option_order                    # 0 to draw, 1 to ask to go first, 2 to ask to go second
 shared  option_colour
+shared  option_computer                 # 1 if the computer plays this side
+shared  option_hurry                    # 1 if it fires without a pause
 private chosen_game                     # the routine that plays it
 
 function main
         call    link_start
         assign  option_side, 1
-        say     "Battleship for the DE1. Type solo, duel or help.\n"
+        say     "Battleship for the DE1. Type solo, duel, computer or help.\n"
 .Lnew:  store   zero, option_order
         movia   r4, show_prompt
         call    prompt_await_typing
@@ -42,7 +44,7 @@ routine read_options
 1:      movia   r4, commands
         call    parse_keyword
         bge     r2, zero, 2f
-        say     "Error: that is no command. Type solo, duel or help.\n"
+        say     "Error: that is no command. Type solo, duel, computer or help.\n"
         movi    r2, 0
         leave
 2:      callr   r2
@@ -58,8 +60,13 @@ routine choose_solo
         store   r2, chosen_game
         ret
 
+routine choose_computer
+        assign  option_computer, 1
+        br      1f
+
 routine choose_duel
-        movia   r2, duel_play
+        store   zero, option_computer
+1:      movia   r2, duel_play
         store   r2, chosen_game
         ret
 
@@ -112,6 +119,11 @@ routine set_colour
         movi    r5, 0
         br      read_switch
 
+routine set_pause
+        movia   r4, option_hurry
+        movi    r5, 1
+        br      read_switch
+
 routine set_echo
         movia   r4, line_quiet
         movi    r5, 1
@@ -144,11 +156,13 @@ routine show_help
         say     "Choose a game. Options go before it, on the same line or on lines of their own.\n"
         say     "  solo            Find the fleet that this board hides.\n"
         say     "  duel            Play the board at the other end of the RS-232 cable.\n"
+        say     "  computer        The same, but the computer plays this side.\n"
         say     "  seed N          Make the game repeat.\n"
         say     "  side 1, side 2  Give the two boards different sides.\n"
         say     "  first, second   Ask to shoot first or second, instead of drawing for it.\n"
         say     "  id N            Name this game on the link. By default the timer does.\n"
         say     "  colour on       For a terminal that knows escape codes.\n"
+        say     "  pause off       Let the computer fire at once.\n"
         say     "  echo off        For a console that shows typing by itself, as Eclipse does.\n"
         movi    r2, 1
         leave
@@ -156,6 +170,8 @@ routine show_help
 keywords commands
         keyword "solo", choose_solo
         keyword "duel", choose_duel
+        keyword "computer", choose_computer
+        keyword "pause", set_pause
         keyword "seed", set_seed
         keyword "side", set_side
         keyword "first", go_first

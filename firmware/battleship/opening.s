@@ -1,7 +1,7 @@
 # What the two boards agree on before the first shot: the special boats, and who starts.
 .include "battleship.inc"
 
-private their_side                      # 0 until they greet us
+shared  their_side                      # 0 until they greet us
 private their_ready, READY_BYTES        # their message; its type byte is 0 until it comes
 private our_ready, READY_BYTES
 private our_draw
@@ -50,6 +50,8 @@ function opening_ready
         movia   r9, duel_outbox
         stb     r8, READY_LENGTH(r9)
         cmpne   r8, r8, zero            # WISH_YES or WISH_NO
+        load    r10, option_computer
+        add     r8, r8, r10             # WISH_EITHER comes next
         stb     r8, READY_WISH(r9)
         load    r8, our_draw
         stb     r8, READY_DRAW(r9)

@@ -38,6 +38,16 @@ routine list_weapons
         bne     r16, zero, 1b
         leave
 
+# Returns in r2 the name of a weapon that is left.
+routine first_weapon
+        load    r8, fleet_afloat
+        movi    r4, -1
+1:      addi    r4, r4, 1
+        srl     r9, r8, r4
+        andi    r9, r9, 1
+        beq     r9, zero, 1b
+        jmpi    weapon_name
+
 # Obeys the line that was typed.
 function orders_obey
         enter   r16
@@ -79,19 +89,21 @@ function orders_obey
         br      .Lreturn
 
 .Lno_weapon:
-        say     "Error: name a weapon, then its square, as in gun C4. You have: "
-        br      .Llist
+        say     "Error: a shot is a weapon and a square, as in "
+        br      .Lexample
 .Llost: mov     r4, r16
         call    ship_name
         mov     r5, r2
         call    weapon_name
         mov     r6, r2
-        say     "Error: you have no %s afloat, so no %s. You have: "
-.Llist: call    list_weapons
-        say     ".\n"
+        say     "Error: you have no %s afloat, so no %s. Try "
+.Lexample:
+        call    first_weapon
+        mov     r5, r2
+        say     "%s C4, or help.\n"
         br      .Lreturn
 .Loff_grid:
-        say     "Error: that pattern would leave the grid. It runs right and down from the square.\n"
+        say     "Error: that would leave the grid. A pattern runs right or down from its square.\n"
         br      .Lreturn
 .Lwasted:
         say     "Error: every square of that pattern was already shot. Choose another.\n"
@@ -101,12 +113,12 @@ function orders_obey
 function orders_help
         enter
         say     "A weapon lasts as long as its ship. Its pattern runs right (h) or down (v).\n"
-        say     "  bomb C4              The carrier's: 2 by 2.\n"
-        say     "  shell C4 h           The battleship's: 2 in a line.\n"
-        say     "  depth C4             The destroyer's: 1 square. A hit sinks the submarine.\n"
-        say     "  torpedo C4 v         The submarine's: 2 in a line. A hit sinks the destroyer.\n"
-        say     "  gun C4               The patrol boat's: 1 square.\n"
-        say     "  special C4 h         The special boat's: 7 less the boat's length, in a line.\n"
+        say     "  bomb C4            The carrier's: 2 by 2.\n"
+        say     "  shell C4 h         The battleship's: 2 in a line.\n"
+        say     "  depth C4           The destroyer's: 1 square. A hit sinks the submarine.\n"
+        say     "  torpedo C4 v       The submarine's: 2 in a line. A hit sinks the destroyer.\n"
+        say     "  gun C4             The patrol boat's: 1 square.\n"
+        say     "  special C4 h       The special boat's: 7 less the boat's length, in a line.\n"
         leave
 
         .section .rodata

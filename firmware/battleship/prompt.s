@@ -1,6 +1,8 @@
 # Asking the player. A prompt is given as the routine that prints it.
 .include "battleship.inc"
 
+.equ CTRL_C, 3
+
 private showing                         # the prompt is the last thing on the console
 
 # Shows the prompt r4 unless it is showing.
@@ -36,7 +38,7 @@ function prompt_poll
 2:      movi    r5, LINE_LIMIT
         say     "Error: that line is too long. Type at most %u characters, or help.\n"
         br      1b
-3:      say     "Error: that line has bytes that are not plain text. Use letters and digits, or type help.\n"
+3:      say     "Error: that line is not plain text. Use letters and digits, or type help.\n"
         br      1b
 4:      leave
 
@@ -62,6 +64,24 @@ function prompt_await_typing
         beq     r8, zero, 1b
         leave
 
+# Waits for an event while nothing is asked. Typing stays in the console for the next prompt.
+function prompt_idle
+        load    r4, console_held
+        cmpeqi  r4, r4, 0
+        jmpi    events_wait
+
+# Returns 1 in r2 if the next thing typed is Ctrl-C, which it takes; otherwise 0.
+function prompt_cancelled
+        load    r2, console_held
+        andi    r2, r2, 0xff
+        cmpeqi  r2, r2, CTRL_C
+        beq     r2, zero, 1f
+        enter
+        call    console_poll
+        movi    r2, 1
+        leave
+1:      ret
+
 # Makes room for news that cannot wait. The prompt and the typing so far come back after it.
 function prompt_interrupt
         load    r8, showing
@@ -79,7 +99,7 @@ function prompt_expect_end
         cmpeqi  r2, r2, 0
         bne     r2, zero, 1f
         mov     r5, r16
-        say     "Error: there is something extra at the end of that line. Type it as in %s.\n"
+        say     "Error: there is something extra at the end. Type it as in %s.\n"
         movi    r2, 0
 1:      leave
 

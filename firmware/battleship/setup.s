@@ -7,9 +7,13 @@ function setup_begin
         call    grid_reset
         movia   r4, ship_lengths
         call    fleet_reset
+        movi    r4, SETTING_UP
+        call    duel_enter
+        load    r8, option_computer
+        bne     r8, zero, 1f
         say     "Place your ships, as in place carrier A1 h, or type auto. Then type ready.\n"
         call    show_fleet
-        leave
+1:      leave
 
 function setup_prompt
         enter
@@ -89,7 +93,7 @@ routine place
         call    show_fleet
         br      .Lreturn
 .Lno_ship:
-        say     "Error: name a ship: carrier, battleship, destroyer, submarine, patrol or special.\n"
+        say     "Error: name a ship: carrier, battleship, destroyer, submarine, patrol, special.\n"
         br      .Lreturn
 .Lnot_asked:
         say     "Error: you have no special boat. Ask for one first, as in special 4.\n"
@@ -102,7 +106,7 @@ routine place
         br      .Lreturn
 .Loff_grid:
         mov     r5, r19
-        say     "Error: that would leave the grid. The ship runs %u squares right (h) or down (v).\n"
+        say     "Error: that would leave the grid. The ship runs %u right (h) or down (v).\n"
 .Lreturn:
         leave
 
@@ -168,12 +172,12 @@ routine ready
 function setup_help
         enter
         say     "Ships may touch, but not overlap or leave the grid.\n"
-        say     "  place carrier A1 h   Put a ship's top left end on A1, running right (h) or down (v).\n"
-        say     "                       Ships: carrier 5, battleship 4, destroyer 3, submarine 3, patrol 2.\n"
-        say     "  auto                 Place the ships that are left.\n"
-        say     "  special 4            Ask for a special boat, 3 to 6 long. Both players must ask.\n"
-        say     "  special off          Take that back.\n"
-        say     "  ready                Start the battle.\n"
+        say     "  place patrol A1 h  Put a ship's end on A1, running right (h) or down (v).\n"
+        say     "                     Ships: carrier, battleship, destroyer, submarine, patrol.\n"
+        say     "  auto               Place the ships that are left.\n"
+        say     "  special 4          Ask for a special boat, 3 to 6 long. Both players must ask.\n"
+        say     "  special off        Take that back.\n"
+        say     "  ready              Start the battle.\n"
         leave
 
 keywords plain_commands

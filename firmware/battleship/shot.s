@@ -4,6 +4,8 @@
 .equ SPECIAL_SUM, 7                     # the special boat's length plus its weapon's
 
 shared shot, SHOT_BYTES
+shared our_last_shot, SHOT_BYTES        # SHOT_COUNT is 0 until there has been one
+shared their_last_shot, SHOT_BYTES
 
 # Lays out the weapon r4 from the square r5 in steps of r6, for a player whose special
 # boat is r7 long. Returns 1 in r2 if the pattern is on the grid, otherwise 0.
@@ -78,6 +80,18 @@ function shot_mark
         addi    r8, r8, 1
         bne     r8, r9, 1b
         ret
+
+# Copies the shot to r4, with its outcome from a result message, which is r6 bytes at r5.
+function shot_remember
+        ldbu    r8, RESULT_HITS(r5)
+        cmpne   r8, r8, zero
+        cmpgtui r9, r6, RESULT_WRECKS
+        add     r8, r8, r9
+        addi    r8, r8, WATER           # HIT and SUNK come next
+        movia   r5, shot
+        stw     r8, SHOT_OUTCOME(r5)
+        movi    r6, SHOT_BYTES
+        jmpi    bytes_copy
 
 # Prints the answer for each square of the pattern.
 function shot_report

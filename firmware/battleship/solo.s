@@ -64,6 +64,9 @@ routine drop_bomb
 1:      load    r8, bombs
         addi    r8, r8, 1
         store   r8, bombs
+        movia   r8, their_last_shot
+        stb     r16, SHOT_SQUARES(r8)
+        assign  their_last_shot + SHOT_COUNT, 1
         mov     r4, r16
         call    fleet_strike
         mov     r16, r2

@@ -12,6 +12,7 @@ function view_solo
 1:      mov     r4, r16
         movia   r5, own_marks
         movi    r6, 0
+        movia   r7, their_last_shot
         call    draw_row
         say     "\n"
         addi    r16, r16, 1
@@ -19,24 +20,29 @@ function view_solo
         bne     r8, zero, 1b
         leave
 
-# Draws our fleet and the enemy's waters side by side.
+# Draws our fleet, the enemy's waters and the summary side by side, in 12 rows of 79 columns.
 function view_duel
         enter   r16
-        say     "  Your fleet                 Enemy waters\n"
+        say     "  Your fleet               Enemy waters          "
+        call    summary_heading
         call    draw_columns
-        say     "     "
+        say     "   "
         call    draw_columns
         say     "\n"
         movi    r16, 0
 1:      mov     r4, r16
         movia   r5, own_marks
         movia   r6, fleet_map
+        movia   r7, their_last_shot
         call    draw_row
-        say     "      "
+        say     "    "
         mov     r4, r16
         movia   r5, enemy_marks
         movi    r6, 0
+        movia   r7, our_last_shot
         call    draw_row
+        mov     r4, r16
+        call    summary_row
         say     "\n"
         addi    r16, r16, 1
         cmplti  r8, r16, DUEL_SIZE
@@ -53,47 +59,70 @@ routine draw_columns
 1:      leave
 
 # Draws row r4 of the marks at r5. If r6 is not 0, it is the map of the ships to show.
+# In colour, the squares of the shot at r7 stand out.
 routine draw_row
-        enter   r16, r17, r18, r19, r20
+        enter   r16, r17, r18, r19, r20, r21
         slli    r16, r4, ROW_SHIFT      # the square, up to r17
         load    r17, grid_size
         add     r17, r17, r16
         mov     r18, r5
         mov     r19, r6
+        mov     r21, r7
         addi    r4, r4, 'A'
         call    console_put
-        movia   r20, plain_looks
-        load    r8, option_colour
-        beq     r8, zero, 1f
-        movia   r20, colour_looks
-1:      add     r8, r18, r16
-        ldbu    r8, 0(r8)
-        bne     r8, zero, 2f
-        beq     r19, zero, 2f
+.Lsquare:
+        movi    r4, ' '
+        call    console_put
+        add     r8, r18, r16
+        ldbu    r20, 0(r8)
+        bne     r20, zero, 1f
+        beq     r19, zero, 1f
         add     r9, r19, r16
         ldbu    r9, 0(r9)
-        beq     r9, zero, 2f
-        movi    r8, INTACT
-2:      slli    r8, r8, 2
+        beq     r9, zero, 1f
+        movi    r20, INTACT
+1:      load    r8, option_colour
+        bne     r8, zero, 2f
+        movia   r8, plain_looks
         add     r8, r8, r20
+        ldbu    r4, 0(r8)
+        call    console_put
+        br      3f
+2:      mov     r4, r16
+        mov     r5, r21
+        call    highlight
+        slli    r8, r20, 2
+        movia   r9, colour_looks
+        add     r8, r8, r9
         ldw     r4, 0(r8)
         call    console_print
-        addi    r16, r16, 1
-        bne     r16, r17, 1b
+3:      addi    r16, r16, 1
+        bne     r16, r17, .Lsquare
         leave
+
+# Turns on reverse video if the square r4 is one of the shot at r5.
+routine highlight
+        ldw     r9, SHOT_COUNT(r5)
+        add     r9, r9, r5
+        br      2f
+1:      ldbu    r8, SHOT_SQUARES(r5)
+        addi    r5, r5, 1
+        bne     r8, r4, 2f
+        movia   r4, reverse_video
+        jmpi    console_print
+2:      bne     r5, r9, 1b
+        ret
 
 # How a square is drawn: unshot, water, hit, sunk and intact.
         .section .rodata
         .align  2
-plain_looks:
-        string_pointer " ."
-        string_pointer " W"
-        string_pointer " H"
-        string_pointer " S"
-        string_pointer " #"
 colour_looks:
-        string_pointer " ."
-        string_pointer " \033[36mW\033[m"
-        string_pointer " \033[1;33mH\033[m"
-        string_pointer " \033[1;31mS\033[m"
-        string_pointer " \033[32m#\033[m"
+        string_pointer "."
+        string_pointer "\033[36mW\033[m"
+        string_pointer "\033[1;33mH\033[m"
+        string_pointer "\033[1;31mS\033[m"
+        string_pointer "\033[32m#\033[m"
+plain_looks:
+        .ascii  ".WHS#"
+reverse_video:
+        .asciz  "\033[7m"

@@ -1,4 +1,4 @@
-# Messages to and from another board, each delivered once and in order: see docs/protocol.md.
+# Messages to and from another board, each delivered once and in order: see docs/link.md.
 .include "de1.inc"
 .include "protocol.inc"
 
@@ -221,12 +221,15 @@ routine on_frame
 
 1:      cmpleui r8, r19, LINK_MAX_MESSAGE
         beq     r8, zero, .Ldone
+        or      r8, r19, r16
+        beq     r8, zero, .Ldone        # no message is empty
         addi    r4, r18, AT_FROM
         call    bytes_get_word
         mov     r21, r2
         addi    r4, r18, AT_TO
         call    bytes_get_word
         ldw     r8, OWN_ID(r20)
+        beq     r21, r8, .Ldone         # an echo of our own
         beq     r2, zero, 2f
         bne     r2, r8, .Lanswer        # it is for an earlier session: our identity tells it so
 2:      beq     r8, zero, .Ldone

@@ -49,6 +49,11 @@ export class PipedScreen implements PlayerScreen {
     });
   }
 
+  /** Takes over Ctrl-C, which otherwise ends the process. */
+  onInterrupt(handler: () => void): void {
+    process.on('SIGINT', handler);
+  }
+
   close(): void {
     process.stdin.destroy();
   }

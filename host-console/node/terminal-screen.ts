@@ -43,6 +43,11 @@ export class TerminalScreen implements PlayerScreen {
     return true;
   }
 
+  /** Takes over Ctrl-C, which otherwise ends the process. */
+  onInterrupt(handler: () => void): void {
+    this.board.terminal.onInterrupt = handler;
+  }
+
   refresh(): void {
     this.board.refresh();
   }

@@ -1,16 +1,21 @@
 import type { Program } from '../../assembler/image/program.ts';
 import { LinkedBoards } from '../../emulator/linked-boards.ts';
 import { Machine } from '../../emulator/machine.ts';
+import { SerialAdapter } from '../../emulator/serial-adapter.ts';
+import type { ByteChannel } from '../link/byte-channel.ts';
 import { JtagChannel } from '../link/jtag-channel.ts';
 import { describeStop } from '../run/messages.ts';
 import { type GameOptions, openingCommands, Seat } from './seat.ts';
+
+/** What comes faster than the line can carry it is dropped, once this much is waiting. */
+const MAX_BACKLOG_SECONDS = 0.5;
 
 /** One emulated board, or two joined by a cable, each running the firmware with a seat at its console. */
 export class EmulatedGame {
   readonly machines: readonly Machine[];
   readonly seats: readonly Seat[];
   readonly cable?: LinkedBoards;
-  private readonly consoles: readonly JtagChannel[];
+  private readonly channels: { flush(): void }[];
 
   constructor(
     private readonly firmware: Program,
@@ -18,8 +23,9 @@ export class EmulatedGame {
   ) {
     this.machines = players.map(() => new Machine());
     for (const machine of this.machines) machine.load(firmware);
-    this.consoles = this.machines.map((machine) => new JtagChannel(machine));
-    this.seats = players.map((options, index) => new Seat(this.consoles[index], openingCommands(options)));
+    const consoles = this.machines.map((machine) => new JtagChannel(machine));
+    this.channels = [...consoles];
+    this.seats = players.map((options, index) => new Seat(consoles[index], openingCommands(options)));
     if (players.length === 2) this.cable = new LinkedBoards([this.machines[0], this.machines[1]]);
   }
 
@@ -27,10 +33,29 @@ export class EmulatedGame {
     return (this.cable ?? this.machines[0]).cycle;
   }
 
+  /** The RS-232 port of a lone board, for an opponent that is elsewhere. */
+  openPort(): ByteChannel {
+    const [machine] = this.machines;
+    const adapter = new SerialAdapter(machine);
+    const port: ByteChannel = {
+      write(bytes: Uint8Array): void {
+        if (adapter.idleFrom - machine.cycle < MAX_BACKLOG_SECONDS * machine.system.clockHz) adapter.send(bytes);
+      },
+      close: () => {},
+    };
+    this.channels.push({
+      flush(): void {
+        const bytes = adapter.take();
+        if (bytes.length) port.onData?.(bytes);
+      },
+    });
+    return port;
+  }
+
   run(untilCycle: number): void {
     const [first] = this.machines;
     const ended = this.cable ? this.cable.run(untilCycle) : { board: first, stop: first.run({ untilCycle }) };
-    for (const channel of this.consoles) channel.flush();
+    for (const channel of this.channels) channel.flush();
     if (ended && ended.stop.reason !== 'cycle-limit') {
       throw new Error(`the game's firmware stopped: ${describeStop(ended.stop, ended.board, this.firmware)}`);
     }

@@ -2,32 +2,40 @@ import type { ByteChannel } from '../link/byte-channel.ts';
 
 /** What the host types at the firmware's first prompt. */
 export interface GameOptions {
-  readonly game: 'solo' | 'duel';
+  /** `computer` is a duel in which the firmware plays this side by itself. */
+  readonly game: 'solo' | 'duel' | 'computer';
   readonly seed: number;
   /** Names this game on the link, so it must not come from the seed. */
   readonly id: number;
   readonly side?: 1 | 2;
   readonly order?: 'first' | 'second';
   readonly colour?: boolean;
+  /** The computer waits a moment before each shot, so that a person can follow. */
+  readonly pause?: boolean;
 }
 
-export function openingCommands({ game, seed, id, side = 1, order, colour }: GameOptions): string {
-  return `echo off colour ${colour ? 'on' : 'off'} seed ${seed} id ${id} side ${side} ${order ?? ''} ${game}`;
+export function openingCommands({ game, seed, id, side = 1, order, colour, pause }: GameOptions): string {
+  const switches = `echo off colour ${colour ? 'on' : 'off'} pause ${pause ? 'on' : 'off'}`;
+  return `${switches} seed ${seed} id ${id} side ${side} ${order ?? ''} ${game}`;
 }
 
 const FIRST_PROMPT = 'battleship> ';
 const PROMPT_END = '> ';
 const WAITING = 'Waiting for ';
+const RESIGNED = 'You resigned.';
 const NEWLINE = 10;
+const CTRL_C = 3;
+
+const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
 
 /** One player's console. It knows when the firmware asks and when it waits, and nothing of the game. */
 export class Seat {
   /** `waiting` is for the other board. `ended` is back at the first prompt. */
   state: 'starting' | 'busy' | 'asking' | 'waiting' | 'ended' = 'starting';
+  resigned = false;
+  private leaving = false;
   private finishedLines = '';
   private unfinished = '';
-  /** The firmware echoes the opening commands, since it reads `echo off` only after them. */
-  private hidesLine = false;
   /** The unfinished line is a prompt that the player has seen. */
   private promptShown = false;
 
@@ -38,11 +46,17 @@ export class Seat {
     channel.onData = (bytes) => {
       for (const byte of bytes) this.receive(byte);
     };
+    // A tethered board may have shown its first prompt before the host was there, so this does not wait for it.
+    channel.write(encode(`${commands}\n`));
   }
 
   /** What the firmware is asking, if it is. */
   get prompt(): string | undefined {
     return this.state === 'asking' ? this.unfinished : undefined;
+  }
+
+  get hasEnded(): boolean {
+    return this.state === 'ended';
   }
 
   /** Takes the whole lines printed since the last call. */
@@ -59,30 +73,43 @@ export class Seat {
     this.channel.write(Uint8Array.of(...line, NEWLINE));
   }
 
+  /** Leaves the game, whether or not the firmware is asking. */
+  resign(): void {
+    if (this.leaving || this.state === 'ended') return;
+    this.leaving = true;
+    if (this.state === 'asking') this.answer(encode('quit'));
+    else this.channel.write(Uint8Array.of(CTRL_C));
+  }
+
   private receive(byte: number): void {
     if (byte === NEWLINE) {
       this.finishLine();
       return;
     }
     this.unfinished += String.fromCharCode(byte);
-    if (!this.unfinished.endsWith(PROMPT_END) || this.state === 'ended') return;
-    if (this.unfinished !== FIRST_PROMPT) {
+    if (!this.unfinished.endsWith(PROMPT_END) || this.state === 'starting' || this.state === 'ended') return;
+    if (this.unfinished === FIRST_PROMPT) {
+      this.state = 'ended';
+    } else if (this.leaving) {
+      this.answer(encode('\bquit')); // The prompt came before Ctrl-C did, and takes it for typing.
+    } else {
       this.state = 'asking';
       this.promptShown = true;
-    } else if (this.state === 'starting') {
-      this.answer(new TextEncoder().encode(this.commands));
-      this.hidesLine = true;
-    } else {
-      this.state = 'ended';
     }
   }
 
   private finishLine(): void {
     const line = this.unfinished;
-    const hidden = this.promptShown || (this.hidesLine && line === this.commands);
+    const hidden = this.promptShown;
     this.unfinished = '';
-    this.promptShown = this.hidesLine = false;
-    if (this.state === 'starting' || this.state === 'ended') return;
+    this.promptShown = false;
+    if (this.state === 'ended') return;
+    if (this.state === 'starting') {
+      // The firmware echoes the opening commands, since it reads `echo off` only after them.
+      if (line.endsWith(this.commands)) this.state = 'busy';
+      return;
+    }
+    this.resigned ||= line === RESIGNED;
     if (!hidden) this.finishedLines += `${line}\n`;
     this.state = line.startsWith(WAITING) ? 'waiting' : 'busy';
   }

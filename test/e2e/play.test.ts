@@ -55,7 +55,7 @@ test('on a terminal: editing, colour and the live strip, and the terminal is res
   await shows(/LEDR ○○○○○●●●●●/);
   keys('1', 'Left', 'a', 'Enter');
   await shows(/Square> a1\nA1: water/);
-  expect(screen('-e')).toMatch(/\x1b\[36mW/);
+  expect(screen('-e')).toMatch(/\x1b\[7m\x1b\[36mW/);
   keys('C-t', '0', '9', 'C-t', 'Up', 'Enter');
   await shows(/SW +▀▄{8}▀/);
   await shows(/A1 was already bombed/);

@@ -35,7 +35,7 @@ const ORDER_MISTAKES = [
 ];
 
 const messages = (lines) => lines.filter((text) => CONTRACT.test(text));
-const drawn = (lines) => gridRows(lines).map((row) => row.replace(/ {2,}/, ' | '));
+const drawn = (lines) => gridRows(lines).map((row) => row.slice(0, 46).replace(/ {2,}/, ' | '));
 const sideBySide = (own, enemy) => {
   const right = enemy.rows();
   return own.rows(true).map((left, row) => `${left} | ${right[row]}`);

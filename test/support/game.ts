@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { findSymbol } from '../../assembler/image/program.ts';
 import { EmulatedGame } from '../../host-console/play/emulated-game.ts';
 import { toolchain } from './machine.ts';
@@ -8,6 +9,14 @@ export const firmware = toolchain.buildBundled('battleship');
 const SLICE = 20_000;
 const PATIENCE = 50_000_000;
 const DIGITS = [0x3f, 0x06, 0x5b, 0x4f, 0x66, 0x6d, 0x7d, 0x07, 0x7f, 0x6f];
+
+/** A console's new lines, each of which must fit a terminal. */
+export function takeLines(seat) {
+  const lines = seat.takeLines().split('\n').slice(0, -1);
+  const long = lines.find((text) => text.length > 80 && stripVTControlCharacters(text).length > 80);
+  if (long) throw new Error(`a line is wider than 80 columns: ${long}`);
+  return lines;
+}
 
 /** Boards running the game, driven through their consoles. */
 export function startGame(...players) {
@@ -33,7 +42,7 @@ export function startGame(...players) {
         throw new Error(`the game hangs: ${seats.map((seat) => seat.state + seat.takeLines())}`);
       game.run(game.cycle + SLICE);
     }
-    return seats.map((seat) => seat.takeLines().split('\n').slice(0, -1));
+    return seats.map(takeLines);
   }
 
   function type(seat, line, patience = PATIENCE) {
@@ -81,9 +90,9 @@ export function retyped(line, random) {
 
 /** Wrong at every prompt, each with what its error must mention. */
 export const NONSENSE = [
-  ['xyzzy', /help|You have/],
-  ['?', /help|You have/],
-  [',', /help|You have/],
+  ['xyzzy', /help/],
+  ['?', /help/],
+  [',', /help/],
   ['A'.repeat(300), /too long/],
   ['C4\x00', /not plain text/],
   ['\xff\xfeC4', /not plain text/],

@@ -1,0 +1,111 @@
+import { DE1 } from '../../emulator/system/de1.ts';
+import type { EmulatedGame } from '../play/emulated-game.ts';
+import type { Seat } from '../play/seat.ts';
+import { Table } from '../play/table.ts';
+import { flatOut, type Pace, realTime } from './pace.ts';
+import { PipedScreen } from './piped-screen.ts';
+import { printNote } from './style.ts';
+import { isInteractive } from './terminal.ts';
+import { TerminalScreen } from './terminal-screen.ts';
+
+/** Flat out, the consoles are looked at every 2 ms of board time. */
+const SLICE_CYCLES = 100_000;
+/** A board repeats a frame ten times a second, so this much quiet means that it has nothing left to say. */
+const QUIET_SECONDS = 0.4;
+/** How long the end of a game is repeated to an opponent that does not answer. */
+const RESIGNATION_SECONDS = 2;
+const RESULT_SECONDS = 60;
+const INTERRUPTED = 130;
+
+export interface SessionSetup {
+  /** The emulated boards, if there are any. */
+  readonly game?: EmulatedGame;
+  /** The consoles that share the screen. The first is this player's. */
+  readonly seats: readonly Seat[];
+  /** A board or an opponent is outside this process, and would be left waiting if we just went. */
+  readonly outside: boolean;
+  readonly realtime: boolean;
+}
+
+/** Runs a game at this terminal or on these pipes, from its first prompt until the opponent knows the end. */
+export class GameSession {
+  private readonly clock = realTime(DE1.clockHz);
+  private readonly pace: Pace;
+  private cycle = 0;
+  private spokeAt = 0;
+  private interrupts = 0;
+  private failure: Error | undefined;
+
+  constructor(private readonly setup: SessionSetup) {
+    this.pace = setup.realtime ? this.clock : flatOut(SLICE_CYCLES);
+  }
+
+  /** Notes that this player's board has sent something on the link. */
+  spoke(): void {
+    this.spokeAt = this.cycle;
+  }
+
+  /** Makes `run` throw. */
+  fail(error: Error): void {
+    this.failure ??= error;
+  }
+
+  /** Returns the exit status. */
+  async run(): Promise<number> {
+    const { game, seats, outside, realtime } = this.setup;
+    let shown = 0;
+    const emulated = game?.seats[0] === seats[0];
+    const screen = isInteractive()
+      ? new TerminalScreen(game && emulated ? () => game.machines[shown] : undefined)
+      : new PipedScreen();
+    if (outside) screen.onInterrupt(() => this.interrupts++);
+    const table = new Table(seats, screen);
+    try {
+      for (let state = table.update(); state !== 'over' && !this.interrupts; state = table.update()) {
+        shown = table.current;
+        if (screen instanceof TerminalScreen) screen.refresh();
+        if (realtime || state === 'playing') await this.advance();
+        // Flat out, board time stands still while the player thinks.
+        else await (screen instanceof PipedScreen ? screen.input() : this.clock.rest());
+      }
+      const status = this.interrupts ? INTERRUPTED : 0;
+      if (outside) await this.leave(screen);
+      return status;
+    } finally {
+      screen.close();
+    }
+  }
+
+  /** Resigns if the game is not over, and serves the line until it is quiet. Ctrl-C cuts that short. */
+  private async leave(screen: PipedScreen | TerminalScreen): Promise<void> {
+    const [seat] = this.setup.seats;
+    const { interrupts } = this;
+    const patient = (since: number, seconds: number): boolean =>
+      this.interrupts === interrupts && this.cycle - since < seconds * DE1.clockHz;
+
+    if (!seat.hasEnded) {
+      seat.resign();
+      for (const since = this.cycle; !seat.hasEnded && patient(since, RESIGNATION_SECONDS); ) await this.advance();
+      screen.show(seat.takeLines());
+    }
+    this.spoke();
+    const since = this.cycle;
+    const lingers = async (seconds: number): Promise<boolean> => {
+      while (patient(since, seconds) && patient(this.spokeAt, QUIET_SECONDS)) await this.advance();
+      return patient(this.spokeAt, QUIET_SECONDS);
+    };
+    if (!(await lingers(RESIGNATION_SECONDS)) || seat.resigned || interrupts) return;
+    printNote('waiting up to a minute for the other board to hear how the game ended. Ctrl-C leaves now');
+    await lingers(RESULT_SECONDS);
+  }
+
+  private async advance(): Promise<void> {
+    const { game } = this.setup;
+    await this.pace.rest();
+    if (this.failure) throw this.failure;
+    this.cycle = this.pace.target(this.cycle);
+    game?.run(this.cycle);
+    // Nobody watches the computer's console.
+    for (const seat of game?.seats ?? []) if (!this.setup.seats.includes(seat)) seat.takeLines();
+  }
+}
