@@ -1,5 +1,6 @@
 import type { Device } from '../core/device.ts';
 import type { DeviceSettings } from '../system/system.ts';
+import { AvalonUart } from './avalon-uart.ts';
 import { InputPort } from './input-port.ts';
 import { JtagUart } from './jtag-uart.ts';
 import { OutputPort } from './output-port.ts';
@@ -19,6 +20,8 @@ export function createDevice(settings: DeviceSettings): Device {
     case 'jtagUart':
       return new JtagUart();
     case 'rs232':
-      return new Rs232();
+      return new Rs232(settings.format);
+    case 'avalonUart':
+      return new AvalonUart(settings);
   }
 }

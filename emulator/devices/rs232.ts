@@ -1,13 +1,14 @@
-// The University Program UART, altera_up_avalon_rs232 of Quartus 13.0: 115200 baud at 50 MHz,
-// odd parity, and a 128-byte FIFO each way.
+// The University Program UART, altera_up_avalon_rs232 of Quartus 13.0: a 128-byte FIFO each way and,
+// in the stock systems, 115200 baud and odd parity. Only that format's timing was measured.
 //
 // Its receiver waits out all eleven of its slightly long bits before it looks for the next start
 // bit. It therefore slips 14 cycles on each back-to-back 8O1 byte from a PC, and garbles the 17th.
 import { emptyQueue } from '../core/queue.ts';
 import {
   firstLow,
+  frameBits,
   type LineFormat,
-  oddParityBit,
+  parityBit,
   putFrame,
   type SerialDevice,
   sample,
@@ -16,12 +17,7 @@ import {
 
 const DEPTH = 128;
 const IRQ_THRESHOLD = 96;
-const BIT = 435;
-const FRAME = 11 * BIT + 3;
-/** From the start edge to the sample of the start bit. */
-const SAMPLE_POINT = 219;
-/** From the start edge until the byte can be read. */
-const READABLE = FRAME + 1;
+const STOCK_FORMAT: LineFormat = { bitCycles: 435, parity: 'odd', stopBits: 1 };
 /** From a write until an idle transmitter's start bit. */
 const TRANSMIT_DELAY = 5;
 /** From a write until the FIFO takes the byte. */
@@ -50,9 +46,15 @@ interface State {
 
 export class Rs232 implements SerialDevice<State> {
   state: State = { wire: emptyQueue(), listensFrom: 0, received: [], starts: [], control: 0, overruns: 0 };
-  readonly format: LineFormat = { bitCycles: BIT, parity: 'odd', stopBits: 1 };
-  readonly frameCycles = FRAME;
+  readonly frameCycles: number;
   onTransmit?: (byte: number, start: number) => void;
+  /** From the start edge until the byte can be read. */
+  private readonly readable: number;
+
+  constructor(readonly format: LineFormat = STOCK_FORMAT) {
+    this.frameCycles = frameBits(format) * format.bitCycles + 3;
+    this.readable = this.frameCycles + 1;
+  }
 
   get outputChangedAt(): number {
     return this.state.starts.at(-1) ?? 0;
@@ -81,8 +83,8 @@ export class Rs232 implements SerialDevice<State> {
     if (offset !== DATA) {
       state.control = value & (Bit.Re | Bit.We);
     } else if (this.space(cycle + FIFO_DELAY) > 0) {
-      const start = Math.max(cycle + TRANSMIT_DELAY, (state.starts.at(-1) ?? -FRAME) + FRAME);
-      while (state.starts[0] < cycle - FRAME) state.starts.shift();
+      const start = Math.max(cycle + TRANSMIT_DELAY, (state.starts.at(-1) ?? -this.frameCycles) + this.frameCycles);
+      while (state.starts[0] < cycle - this.frameCycles) state.starts.shift();
       state.starts.push(start);
       this.onTransmit?.(value & 0xff, start);
     }
@@ -103,7 +105,7 @@ export class Rs232 implements SerialDevice<State> {
     const echo = cycle - 2;
     const arrival = state.received.at(-1)?.at ?? echo;
     const next = Math.min(
-      arrival > echo ? arrival : firstLow(state.wire, state.listensFrom) + READABLE,
+      arrival > echo ? arrival : firstLow(state.wire, state.listensFrom) + this.readable,
       state.starts.find((start) => start > echo) ?? Number.POSITIVE_INFINITY,
     );
     return Math.max(cycle + 1, next);
@@ -117,13 +119,15 @@ export class Rs232 implements SerialDevice<State> {
     const { state } = this;
     for (;;) {
       const start = firstLow(state.wire, state.listensFrom);
-      if (start + READABLE > cycle) return;
-      const bits = sample(state.wire, start + SAMPLE_POINT + BIT, BIT, 9);
+      if (start + this.readable > cycle) return;
+      const { bitCycles, parity } = this.format;
+      const startBitSampled = start + (bitCycles >> 1) + 2;
+      const bits = sample(state.wire, startBitSampled + bitCycles, bitCycles, 9);
       const byte = bits & 0xff;
-      const value = bits >> 8 === oddParityBit(byte) ? byte : byte | Bit.ParityError;
-      if (state.received.length < DEPTH) state.received.push({ value, at: start + READABLE });
+      const value = parity === 'none' || bits >> 8 === parityBit(byte, parity) ? byte : byte | Bit.ParityError;
+      if (state.received.length < DEPTH) state.received.push({ value, at: start + this.readable });
       else state.overruns++;
-      state.listensFrom = start + FRAME;
+      state.listensFrom = start + this.frameCycles;
     }
   }
 

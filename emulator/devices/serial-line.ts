@@ -32,11 +32,14 @@ export function oddParityBit(byte: number): number {
   return bit;
 }
 
+/** What follows the data bits. With no parity that is the stop bit. */
+export const parityBit = (byte: number, parity: LineFormat['parity']): number =>
+  parity === 'none' ? 1 : oddParityBit(byte) ^ (parity === 'even' ? 1 : 0);
+
 export const frameBits = ({ parity, stopBits }: LineFormat): number => 9 + (parity === 'none' ? 0 : 1) + stopBits;
 
 export function putFrame(wire: Wire, byte: number, start: number, format: LineFormat): void {
-  const parity = format.parity === 'none' ? 1 : oddParityBit(byte) ^ (format.parity === 'even' ? 1 : 0);
-  const bits = (1 << 10) | (parity << 9) | (byte << 1);
+  const bits = (1 << 10) | (parityBit(byte, format.parity) << 9) | (byte << 1);
   for (let index = 0, level = 1; index <= 10; index++) {
     if (((bits >> index) & 1) === level) continue;
     level ^= 1;

@@ -1,4 +1,6 @@
 // A board as plain data. Addresses and sizes are in bytes, and times in clock cycles.
+import type { AvalonUartSettings } from '../devices/avalon-uart.ts';
+import type { LineFormat } from '../devices/serial-line.ts';
 
 /** The cycles for which the bus holds off each kind of access. */
 export interface FixedWaits {
@@ -20,6 +22,10 @@ export interface MemoryDescription {
   readonly base: number;
   readonly size: number;
   readonly timing: FixedWaits | SdramTiming;
+  /** For the second port of a memory at another address: the name of the earlier entry whose bytes it shares. */
+  readonly aliasOf?: string;
+  /** Set for what is no place for a stack: flash, ROM and video buffers. */
+  readonly use?: 'rom' | 'pixels' | 'characters';
 }
 
 /** Where a device sits on the bus. */
@@ -41,12 +47,23 @@ export type DeviceSettings =
   | { readonly kind: 'expansionPort'; readonly width: number }
   | { readonly kind: 'timer'; readonly resetPeriod: number }
   | { readonly kind: 'jtagUart' }
-  | { readonly kind: 'rs232' };
+  | { readonly kind: 'rs232'; readonly format?: LineFormat }
+  | ({ readonly kind: 'avalonUart' } & AvalonUartSettings);
 
 export type DeviceDescription = DeviceSlot & DeviceSettings & { readonly role?: PanelRole };
 
 export interface CpuDescription {
-  readonly core: 'e';
+  readonly core: 'e' | 's' | 'f';
+  /** Gen2 decodes all five bits of a control register's number, and traps on unused encodings. */
+  readonly gen2?: boolean;
+  /** How `mul` and `muli` are built. Without one they trap. */
+  readonly multiplier?: 'dsp' | 'embedded' | 'logic';
+  readonly hasMulx?: boolean;
+  readonly hasDivide?: boolean;
+  /** The floating-point custom instructions, with selectors 252 to 255. */
+  readonly hasFloatingPoint?: boolean;
+  /** What the cpuid control register reads. Default: 0. */
+  readonly cpuId?: number;
   readonly resetAddress: number;
   readonly exceptionAddress: number;
   readonly breakAddress: number;

@@ -1,27 +1,57 @@
 // The include files that are made from the host's own definitions, so that nothing is defined twice.
 import { hex } from '../../assembler/image/hex.ts';
-import type { SystemDescription } from '../../emulator/system/system.ts';
+import { serialPortOf } from '../../emulator/system/serial-port.ts';
+import type { DeviceDescription, MemoryDescription, SystemDescription } from '../../emulator/system/system.ts';
 import * as protocol from '../link/protocol.ts';
 
-const equates = (constants: readonly (readonly [string, string | number])[]): string =>
-  constants.map(([name, value]) => `.equ ${`${name},`.padEnd(24)} ${value}\n`).join('');
+const equates = (constants: Iterable<readonly [string, string | number]>): string =>
+  Array.from(constants, ([name, value]) => `.equ ${`${name},`.padEnd(24)} ${value}\n`).join('');
 
-const symbolFor = (name: string): string => name.toUpperCase().replace(/\W/g, '_');
+const symbolFor = (name: string): string => name.toUpperCase().replace(/\W|^(?=\d)/g, '_');
 
-export function systemInclude({ clockHz, memories, devices }: SystemDescription): string {
-  // A stack in SDRAM would close the row that the code runs from at every access.
-  const stack = memories.find(({ name }) => name === 'sram') ?? memories.toSorted((a, b) => b.size - a.size)[0];
-  const constants: [string, string | number][] = [
-    ['CLOCK_HZ', clockHz],
-    ['STACK_TOP', hex(stack.base + stack.size)],
-  ];
-  for (const { name, base, size } of memories) {
-    constants.push([`${symbolFor(name)}_BASE`, hex(base)], [`${symbolFor(name)}_END`, hex(base + size)]);
+/** Where a stack goes. One in SDRAM would close the row that the code runs from at every access. */
+export function stackTop({ memories }: SystemDescription): number {
+  const rams = memories.filter(({ use, aliasOf }) => !use && !aliasOf);
+  const bySize = (rams.length ? rams : memories).toSorted((a, b) => b.size - a.size);
+  const { base, size }: MemoryDescription = rams.find(({ name }) => name === 'sram') ?? bySize[0];
+  return base + size;
+}
+
+/** The names by which the firmware library knows devices, whatever a system calls them. */
+function standardNames(system: SystemDescription): Record<string, DeviceDescription | undefined> {
+  const first = (what: string): DeviceDescription | undefined =>
+    system.devices.find(({ kind, role }) => kind === what || role === what);
+  return {
+    JTAG_UART: first('jtagUart'),
+    SERIAL: serialPortOf(system),
+    RS232: first('rs232'),
+    TIMER: first('timer'),
+    RED_LEDS: first('redLeds'),
+    GREEN_LEDS: first('greenLeds'),
+    HEX3_HEX0: first('digits'),
+    SWITCHES: first('switches'),
+    KEYS: first('keys'),
+  };
+}
+
+/** A name is defined only if the system has the device. */
+export function systemInclude(system: SystemDescription): string {
+  const constants = new Map<string, string | number>([
+    ['CLOCK_HZ', system.clockHz],
+    ['STACK_TOP', hex(stackTop(system))],
+  ]);
+  const define = (prefix: string, { base, irq }: DeviceDescription): void => {
+    constants.set(`${prefix}_BASE`, hex(base));
+    if (irq !== undefined) constants.set(`${prefix}_IRQ`, irq);
+  };
+  for (const { name, base, size } of system.memories) {
+    constants.set(`${symbolFor(name)}_BASE`, hex(base)).set(`${symbolFor(name)}_END`, hex(base + size));
   }
-  for (const { name, base, irq } of devices) {
-    constants.push([`${symbolFor(name)}_BASE`, hex(base)]);
-    if (irq !== undefined) constants.push([`${symbolFor(name)}_IRQ`, irq]);
+  for (const device of system.devices) define(symbolFor(device.name), device);
+  for (const [prefix, device] of Object.entries(standardNames(system))) {
+    if (device && !constants.has(`${prefix}_BASE`)) define(prefix, device);
   }
+  constants.set('SERIAL_IS_AVALON', Number(serialPortOf(system)?.kind === 'avalonUart'));
   return equates(constants);
 }
 
