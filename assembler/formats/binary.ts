@@ -3,6 +3,7 @@ import { InputError } from '../image/input-error.ts';
 import type { Program, Segment } from '../image/program.ts';
 
 const MAX_SPAN = 256 << 20;
+const MAX_MEMORY_BLOCK = 8 << 20;
 
 /** All loaded bytes from the lowest address on, with zeros in the gaps. */
 export function flatten({ segments }: Program): Segment {
@@ -17,10 +18,15 @@ export function flatten({ segments }: Program): Segment {
 }
 
 /** The flat image as 32-bit words, as a memory block of the FPGA holds it. */
-export function memoryWords(program: Program): number[] {
+export function memoryWords(program: Program): Uint32Array {
   const { bytes } = flatten(program);
+  if (bytes.length > MAX_MEMORY_BLOCK) {
+    throw new InputError(
+      `the program spans more than ${MAX_MEMORY_BLOCK >> 20} MiB, too much for a memory block. Use .elf or .srec`,
+    );
+  }
   const padded = new Uint8Array(Math.ceil(bytes.length / 4) * 4);
   padded.set(bytes);
   const view = new DataView(padded.buffer);
-  return Array.from({ length: padded.length / 4 }, (_, index) => view.getUint32(4 * index, true));
+  return Uint32Array.from({ length: padded.length / 4 }, (_, index) => view.getUint32(4 * index, true));
 }

@@ -1,6 +1,8 @@
 import { InputError } from '../image/input-error.ts';
 import type { Program, ProgramSymbol, Section, SectionKind, Segment } from '../image/program.ts';
+import { LIMITS } from '../limits.ts';
 import { byteString } from '../syntax/source.ts';
+import { readDwarfLines } from './dwarf-read.ts';
 import {
   EM_ALTERA_NIOS2,
   ET_EXEC,
@@ -14,6 +16,9 @@ import {
   SYMBOL_SIZE,
   SymbolType,
 } from './elf-constants.ts';
+import { checkSegments } from './records.ts';
+
+const SEARCHED_SECTIONS = 256;
 
 interface SectionHeader {
   readonly name: number;
@@ -34,14 +39,19 @@ function slice(file: Uint8Array, offset: number, size: number): Uint8Array {
 function table(file: Uint8Array, offset: number, count: number, entrySize: number): number[][] {
   const bytes = slice(file, offset, count * entrySize);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  return Array.from({ length: count }, (_, entry) =>
-    Array.from({ length: entrySize / 4 }, (_, word) => view.getUint32(entry * entrySize + 4 * word, true)),
-  );
+  return Array.from({ length: count }, (_, entry) => {
+    const words = new Array<number>(entrySize / 4);
+    for (let word = 0; word < words.length; word++) words[word] = view.getUint32(entry * entrySize + 4 * word, true);
+    return words;
+  });
 }
 
 function stringTable(file: Uint8Array, header: SectionHeader | undefined): (offset: number) => string {
   const text = header ? byteString(slice(file, header.offset, header.size)) : '';
-  return (offset) => text.slice(offset, Math.max(offset, text.indexOf('\0', offset)));
+  return (offset) => {
+    const longest = text.slice(offset, offset + LIMITS.nameBytes);
+    return longest.slice(0, Math.max(0, longest.indexOf('\0')));
+  };
 }
 
 function sectionKind({ type, flags }: SectionHeader): SectionKind {
@@ -53,6 +63,9 @@ function sectionKind({ type, flags }: SectionHeader): SectionKind {
 function readSymbols(file: Uint8Array, headers: readonly SectionHeader[]): ProgramSymbol[] {
   const header = headers.find(({ type }) => type === SectionType.Symtab);
   if (!header) return [];
+  if (header.size > LIMITS.symbols * SYMBOL_SIZE) {
+    throw new InputError(`this ELF file has more than ${LIMITS.symbols} symbols. Strip it`);
+  }
   const nameAt = stringTable(file, headers[header.link]);
   const symbols: ProgramSymbol[] = [];
   for (const [name, value, size, info] of table(
@@ -73,13 +86,14 @@ function readSymbols(file: Uint8Array, headers: readonly SectionHeader[]): Progr
 export function readElf(file: Uint8Array): Program {
   const [[, , , , kind, , entry, programsAt, sectionsAt, , , programCount, counts]] = table(file, 0, 1, HEADER_SIZE);
   if (kind >>> 16 !== EM_ALTERA_NIOS2) throw new InputError('this ELF file is for another processor, not the Nios II');
-  if ((kind & 0xffff) !== ET_EXEC) throw new InputError('this ELF file is not a linked program. Link it first');
+  if ((kind & 0xffff) !== ET_EXEC)
+    throw new InputError('this ELF file is an object file, not a linked program. Give its source instead');
 
   const segments: Segment[] = table(file, programsAt, programCount & 0xffff, PROGRAM_HEADER_SIZE)
     .filter(([type, , , , size]) => type === PT_LOAD && size > 0)
     // The physical address: start-up code copies data from there to where it is used.
-    .map(([, offset, , address, size]) => ({ address, bytes: slice(file, offset, size) }))
-    .sort((a, b) => a.address - b.address);
+    .map(([, offset, , address, size]) => ({ address, bytes: slice(file, offset, size) }));
+  checkSegments(segments);
 
   const headers: SectionHeader[] = table(file, sectionsAt, counts & 0xffff, SECTION_HEADER_SIZE).map(
     ([name, type, flags, address, offset, size, link]) => ({ name, type, flags, address, offset, size, link }),
@@ -94,5 +108,14 @@ export function readElf(file: Uint8Array): Program {
       kind: sectionKind(header),
     }));
 
-  return { entry, segments, sections, symbols: readSymbols(file, headers), lines: [], sources: new Map() };
+  const byName = new Map(headers.map((header) => [nameAt(header.name), header]));
+  const bytesOf = (name: string): Uint8Array => {
+    const header = byName.get(name);
+    return header ? slice(file, header.offset, header.size) : new Uint8Array();
+  };
+  const loaded = sections.filter(({ kind }) => kind !== 'zeroed').slice(0, SEARCHED_SECTIONS);
+  const lines = readDwarfLines(bytesOf, (at) =>
+    loaded.some(({ address, size }) => at >= address && at < address + size),
+  );
+  return { entry, segments, sections, symbols: readSymbols(file, headers), lines, sources: new Map() };
 }

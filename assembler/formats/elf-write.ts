@@ -1,4 +1,9 @@
+import { InputError } from '../image/input-error.ts';
+import { loadedParts } from '../image/loaded-parts.ts';
 import type { Program, ProgramSymbol, Section, SectionKind } from '../image/program.ts';
+import { LIMITS } from '../limits.ts';
+import { ByteWriter } from './bytes.ts';
+import { writeDwarf } from './dwarf-write.ts';
 import {
   ELF_MAGIC,
   EM_ALTERA_NIOS2,
@@ -33,39 +38,39 @@ const SYMBOL_TYPES: Readonly<Record<ProgramSymbol['kind'], SymbolType>> = {
 };
 
 function words(values: readonly number[]): Uint8Array {
-  const view = new DataView(new ArrayBuffer(4 * values.length));
-  for (const [index, value] of values.entries()) view.setUint32(4 * index, value, true);
-  return new Uint8Array(view.buffer);
+  const out = new ByteWriter();
+  for (const value of values) out.word(value);
+  return out.bytes;
 }
 
 const halves = (low: number, high: number): number => low | (high << 16);
 
 /** Names hold one character to a byte, as the assembler reads them. */
-class StringTable {
-  private text = '\0';
-
+class StringTable extends ByteWriter {
   add(name: string): number {
-    this.text += `${name}\0`;
-    return this.text.length - name.length - 1;
-  }
-
-  get bytes(): Uint8Array {
-    return Uint8Array.from(this.text, (char) => char.charCodeAt(0));
+    if (!this.length) this.byte(0);
+    return this.text(name).byte(0).length - name.length - 1;
   }
 }
 
 function symbolTable(symbols: readonly ProgramSymbol[], sections: readonly Section[], names: StringTable): Uint8Array {
-  const entries = symbols.flatMap(({ name, value, size, kind, global }) => {
+  const out = new ByteWriter().append(new Uint8Array(SYMBOL_SIZE));
+  names.add('');
+  for (const { name, value, size, kind, global } of symbols) {
     const home = sections.findLastIndex(({ address, size }) => value >= address && value <= address + size);
-    const index = kind === 'constant' || home < 0 ? SHN_ABS : home + 1;
-    return [names.add(name), value, size, halves(((global ? STB_GLOBAL : 0) << 4) | SYMBOL_TYPES[kind], index)];
-  });
-  return words([0, 0, 0, 0].concat(entries));
+    out.word(names.add(name)).word(value).word(size);
+    out.half(((global ? STB_GLOBAL : 0) << 4) | SYMBOL_TYPES[kind]);
+    out.half(kind === 'constant' || home < 0 ? SHN_ABS : home + 1);
+  }
+  return out.bytes;
 }
 
-/** Writes a program that the linker made: each of its loaded sections is one segment. */
+/** Each section is also one segment. */
 export function writeElf(program: Program): Uint8Array {
-  const { sections } = program;
+  const sections = loadedParts(program);
+  if (sections.length > LIMITS.sections) {
+    throw new InputError(`the program is in more than ${LIMITS.sections} separate pieces. Use .srec`);
+  }
   const chunks: [offset: number, bytes: Uint8Array][] = [];
   let end = HEADER_SIZE + PROGRAM_HEADER_SIZE * sections.length;
   const append = (bytes: Uint8Array, boundary = 4, remainder = 0): number => {
@@ -78,11 +83,10 @@ export function writeElf(program: Program): Uint8Array {
   const sectionNames = new StringTable();
   const programHeaders: number[] = [];
   const sectionHeaders = new Array<number>(SECTION_HEADER_SIZE / 4).fill(0);
-  for (const { name, address, size, kind } of sections) {
-    const segment = kind === 'zeroed' ? undefined : program.segments.find((found) => found.address === address);
-    const offset = append(segment?.bytes ?? new Uint8Array(), PAGE, address);
-    const type = segment ? SectionType.Progbits : SectionType.Nobits;
-    programHeaders.push(PT_LOAD, offset, address, address, segment ? size : 0, size, SEGMENT_FLAGS[kind], PAGE);
+  for (const { name, address, size, kind, bytes } of sections) {
+    const offset = append(bytes ?? new Uint8Array(), PAGE, address);
+    const type = bytes ? SectionType.Progbits : SectionType.Nobits;
+    programHeaders.push(PT_LOAD, offset, address, address, bytes ? size : 0, size, SEGMENT_FLAGS[kind], PAGE);
     sectionHeaders.push(sectionNames.add(name), type, SECTION_FLAGS[kind], address, offset, size, 0, 0, 1, 0);
   }
 
@@ -92,7 +96,9 @@ export function writeElf(program: Program): Uint8Array {
   const locals = program.symbols.filter((symbol) => !symbol.global);
   const symbolNames = new StringTable();
   const symbols = symbolTable([...locals, ...program.symbols.filter((symbol) => symbol.global)], sections, symbolNames);
-  const count = sections.length + 4;
+  const debugging = writeDwarf(program.lines);
+  for (const [name, bytes] of debugging) addTable(sectionNames.add(name), SectionType.Progbits, bytes);
+  const count = sections.length + debugging.length + 4;
   addTable(sectionNames.add('.symtab'), SectionType.Symtab, symbols, count - 2, locals.length + 1, SYMBOL_SIZE);
   addTable(sectionNames.add('.strtab'), SectionType.Strtab, symbolNames.bytes);
   addTable(sectionNames.add('.shstrtab'), SectionType.Strtab, sectionNames.bytes);

@@ -1,10 +1,13 @@
+import { InputError } from '../image/input-error.ts';
 import type { Program } from '../image/program.ts';
+import { LIMITS } from '../limits.ts';
+import { withoutByteOrderMark } from '../syntax/source.ts';
 import { flatten } from './binary.ts';
 import { ELF_MAGIC } from './elf-constants.ts';
 import { readElf } from './elf-read.ts';
 import { writeElf } from './elf-write.ts';
 import { readIntelHex, writeIntelHex, writeQuartusHex } from './intel-hex.ts';
-import { writeMif } from './mif.ts';
+import { looksLikeMif, readMif, writeMif } from './mif.ts';
 import { readSrec, writeSrec } from './srec.ts';
 
 const WRITERS = {
@@ -23,16 +26,26 @@ export function formatOfName(path: string): ImageFormat | undefined {
   return IMAGE_FORMATS.find((format) => path.toLowerCase().endsWith(`.${format}`));
 }
 
-export function writeImage(program: Program, format: ImageFormat): Uint8Array {
-  const written = WRITERS[format](program);
-  return typeof written === 'string' ? new TextEncoder().encode(written) : written;
+export const writeImage = (program: Program, format: ImageFormat): Uint8Array => WRITERS[format](program);
+
+const RECOGNITION_BYTES = 16384;
+
+function textReader(start: string): ((text: Uint8Array, memoryBase: number) => Program) | undefined {
+  if (/^S\d[\da-f]{8,}[ \t]*(?:[\r\n]|$)/i.test(start)) return readSrec;
+  if (/^:[\da-f]{8}/i.test(start)) return readIntelHex;
+  return looksLikeMif(start) ? (text, memoryBase) => readMif(new TextDecoder().decode(text), memoryBase) : undefined;
 }
 
-/** Reads an image that its content identifies. Anything else, such as a source, gives undefined. */
-export function readImage(bytes: Uint8Array): Program | undefined {
+/**
+ * Reads an image that its content identifies. Anything else, such as a source, gives undefined.
+ * MIF and Quartus HEX hold no address, and go to `memoryBase`.
+ */
+export function readImage(bytes: Uint8Array, memoryBase = 0): Program | undefined {
   if (ELF_MAGIC.every((byte, index) => bytes[index] === byte)) return readElf(bytes);
-  const decoder = new TextDecoder();
-  const start = decoder.decode(bytes.subarray(0, 1024));
-  if (/^\s*S\d[\da-f]{8,}\s*$/im.exec(start)?.index === 0) return readSrec(decoder.decode(bytes));
-  return /^\s*:[\da-f]{10}/i.test(start) ? readIntelHex(decoder.decode(bytes)) : undefined;
+  const start = withoutByteOrderMark(bytes.subarray(0, RECOGNITION_BYTES));
+  const read = textReader(new TextDecoder().decode(start).trimStart());
+  if (read && bytes.length > LIMITS.textImageBytes) {
+    throw new InputError(`an image in text form may have ${LIMITS.textImageBytes >> 20} MiB at most. Use .elf`);
+  }
+  return read?.(withoutByteOrderMark(bytes), memoryBase);
 }

@@ -41,15 +41,27 @@ export function byteString(bytes: Uint8Array): string {
   return text;
 }
 
-/** The file's bytes as a string with LF line ends. UTF-16 becomes UTF-8. */
-export function sourceText(file: SourceFile): string {
-  let bytes = contentBytes(file);
+/** UTF-16 becomes UTF-8, keeping any byte order mark. Without a mark, it shows by its zero bytes. */
+function narrowed(bytes: Uint8Array): Uint8Array {
   const mark = (bytes[0] << 8) | bytes[1];
-  if (mark === 0xfffe || mark === 0xfeff) {
-    const decoder = new TextDecoder(mark === 0xfffe ? 'utf-16le' : 'utf-16be', { ignoreBOM: true });
-    bytes = new TextEncoder().encode(decoder.decode(bytes));
-  }
-  const text = byteString(bytes);
+  const little = mark === 0xfffe || (bytes[0] && bytes[1] === 0 && bytes[2] && bytes[3] === 0);
+  const big = mark === 0xfeff || (bytes[0] === 0 && bytes[1] && bytes[2] === 0 && bytes[3]);
+  if (!little && !big) return bytes;
+  return new TextEncoder().encode(new TextDecoder(little ? 'utf-16le' : 'utf-16be', { ignoreBOM: true }).decode(bytes));
+}
+
+export function withoutByteOrderMark(text: Uint8Array): Uint8Array {
+  const bytes = narrowed(text);
+  return byteString(bytes.subarray(0, UTF8_BOM.length)) === UTF8_BOM ? bytes.subarray(UTF8_BOM.length) : bytes;
+}
+
+/** The file's bytes as a string with LF line ends. */
+export function sourceText(file: SourceFile): string {
+  if (typeof file.content === 'string' && !/[^\0-\x0c\x0e-\x7f]/.test(file.content)) return file.content;
+  const bytes = narrowed(contentBytes(file));
+  // Decoding is many times faster, and for ASCII it gives the same.
+  const decoded = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+  const text = /[^\0-\x7f]/.test(decoded) ? byteString(bytes) : decoded;
   return text.includes('\n') ? text.replace(/\r\n/g, '\n') : text.replace(/\r/g, '\n');
 }
 

@@ -19,7 +19,7 @@ export const SOURCE_OPTIONS = {
 
 export const LOAD_OPTIONS = {
   ...SOURCE_OPTIONS,
-  'load-address': text('Where a .bin file goes (default: the reset address)'),
+  'load-address': text('Where a .bin, MIF or Quartus HEX file goes (default: the reset address)'),
 } as const;
 
 function parseDefines(definitions: readonly string[]): Record<string, number> {
@@ -63,7 +63,9 @@ function asImage({ path, content }: SourceFile, loadAddress: number): Program | 
   if (typeof content === 'string') return undefined;
   try {
     const raw = path.toLowerCase().endsWith('.bin');
-    return readImage(content) ?? (raw ? bareProgram([{ address: loadAddress, bytes: content }]) : undefined);
+    return (
+      readImage(content, loadAddress) ?? (raw ? bareProgram([{ address: loadAddress, bytes: content }]) : undefined)
+    );
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
   }
