@@ -7,7 +7,12 @@ import { OutputPort } from './output-port.ts';
 import { Rs232 } from './rs232.ts';
 import { Timer } from './timer.ts';
 
-export function createDevice(settings: DeviceSettings): Device {
+/** What a device that is also a bus master can reach. */
+export interface MemoryAccess {
+  writeMemory(address: number, bytes: Uint8Array): void;
+}
+
+export function createDevice(settings: DeviceSettings, _memory?: MemoryAccess): Device {
   switch (settings.kind) {
     case 'outputPort':
       return new OutputPort(settings.width);
