@@ -3,6 +3,7 @@ import { decode } from '../../assembler/isa/instructions.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { CONTROL_REGISTERS, ControlRegister, Register } from '../../assembler/isa/registers.ts';
 import type { RunLimits, Stop } from '../../emulator/cpu/engine.ts';
+import { frameBits } from '../../emulator/devices/serial-line.ts';
 import type { Machine, Snapshot } from '../../emulator/machine.ts';
 import type { PanelView } from '../../emulator/panel.ts';
 import type { SystemDescription } from '../../emulator/system/system.ts';
@@ -36,6 +37,7 @@ export interface EmulatedOptions {
 
 interface Companion {
   readonly printed: number;
+  readonly wireFreeAt: number;
   readonly observed: unknown;
 }
 
@@ -56,7 +58,9 @@ export class EmulatedTarget implements Target, Emulation {
   printed = 0;
   history: History<Companion>;
   /** Whether what runs now is a replay, which the outside must not hear again. */
-  silent = false;
+  private silent = false;
+  /** When the serial port's receive wire has carried all that it was given. */
+  private wireFreeAt = 0;
   private readonly observer?: Observer;
   private readonly start: { readonly snapshot: Snapshot; readonly companion: Companion };
   private output: number[] = [];
@@ -143,6 +147,22 @@ export class EmulatedTarget implements Target, Emulation {
 
   reset(): void {
     this.give(() => this.machine.reset());
+  }
+
+  /** Steps between the serial port and what is attached to it, to replay what comes in and keep replays from going out. */
+  recordSerial(): void {
+    const { serial } = this.machine;
+    if (!serial) return;
+    const { onTransmit } = serial;
+    const receive = serial.receive.bind(serial);
+    serial.onTransmit = (byte, start) => this.silent || onTransmit?.(byte, start);
+    // The sender's own clock does not go back, so each byte is timed here.
+    serial.receive = (byte, _start, format) =>
+      this.give(() => {
+        const start = Math.max(this.cycle, this.wireFreeAt);
+        this.wireFreeAt = start + frameBits(format) * format.bitCycles;
+        receive(byte, start, format);
+      });
   }
 
   /** Changes the machine from outside, in a way that `apply` can repeat whenever this moment is replayed. */
@@ -293,11 +313,12 @@ export class EmulatedTarget implements Target, Emulation {
   }
 
   private saveCompanion(): Companion {
-    return { printed: this.printed, observed: structuredClone(this.observer?.state) };
+    return { printed: this.printed, wireFreeAt: this.wireFreeAt, observed: structuredClone(this.observer?.state) };
   }
 
-  private restoreCompanion({ printed, observed }: Companion): void {
+  private restoreCompanion({ printed, wireFreeAt, observed }: Companion): void {
     this.printed = printed;
+    this.wireFreeAt = wireFreeAt;
     if (this.observer) this.observer.state = structuredClone(observed);
   }
 }

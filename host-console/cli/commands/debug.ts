@@ -1,0 +1,120 @@
+import { once } from 'node:events';
+import { CommandInterpreter } from '../../debugger/command-interpreter.ts';
+import type { FrontEnd } from '../../debugger/commands/command.ts';
+import { Debugger, type DebugStop } from '../../debugger/debugger.ts';
+import type { Bounds } from '../../debugger/travel.ts';
+import { DebugConsole } from '../../node/debug-console.ts';
+import { refuseOverwrite, writeOutput } from '../../node/files.ts';
+import { readText, sourceFinder } from '../../node/find-source.ts';
+import { serveGdb } from '../../node/gdb-server.ts';
+import { flatOut, realTime } from '../../node/pace.ts';
+import { RunSession, type RunStop } from '../../run/run-session.ts';
+import { defineCommand, flag, PACE_OPTIONS, parseNumber, text, UsageError, type Values } from '../command.ts';
+import { DEBUG_TARGET_OPTIONS, type OpenTarget, openTarget } from '../debug-target.ts';
+import { codeAddress } from '../load-machine.ts';
+
+/** With nobody at a keyboard, a program that has waited this long for input is stopped, so that a script goes on. */
+const PATIENCE_SECONDS = 1;
+
+const OPTIONS = {
+  ...DEBUG_TARGET_OPTIONS,
+  commands: { ...text('Run the commands in this file first'), alias: 'x', array: true },
+  batch: flag('Leave after the files of commands, without reading standard input'),
+  gdb: { ...text('Serve GDB on this TCP port of the loopback address (0: any free one)'), conflicts: ['batch'] },
+  until: text('Set a temporary breakpoint at this address or symbol'),
+  'max-cycles': text('Run no further than the first instruction boundary at or after this cycle'),
+  ...PACE_OPTIONS,
+  report: text('On leaving, write the stop, cycles and registers to this file, as JSON'),
+} as const;
+
+/** The stops that only a debugger has count as `until`. */
+function asRunStop(stop: DebugStop | undefined): RunStop {
+  if (stop?.reason === 'exit') return stop;
+  const reason = stop?.reason;
+  if (reason === 'break' || reason === 'halt' || reason === 'fault' || reason === 'cycle-limit') return { reason };
+  return { reason: reason === 'waiting' ? 'input-ended' : 'until' };
+}
+
+async function debug(
+  opened: OpenTarget,
+  options: Values<typeof OPTIONS>,
+  files: string[],
+  terminal: DebugConsole,
+): Promise<void> {
+  const { target, program, machine, checks, hooks } = opened;
+  const { clockHz } = target.system;
+  const gdbPort = parseNumber('--gdb', options.gdb, 0xffff);
+  const maxCycles = parseNumber('--max-cycles', options['max-cycles'], Number.MAX_SAFE_INTEGER);
+  const core = new Debugger(target, program, sourceFinder(files[0], options.include ?? []));
+  const until = codeAddress('--until', options.until, program);
+  if (until !== undefined) core.breakpoints.add({ address: until, temporary: true });
+  if (options.report)
+    refuseOverwrite(options.report, [...files, ...program.sources.keys(), ...(options.commands ?? [])]);
+
+  const hasOutsidePeer = hooks.some((hook) => hook.hasOutsidePeer);
+  let attended = false;
+  const bounds = (): Bounds => {
+    const paced = hasOutsidePeer || (options.realtime ?? (attended && terminal.interactive && !options.fast));
+    const slice = Math.min(...hooks.map((hook) => hook.maxSliceCycles ?? Number.POSITIVE_INFINITY));
+    const pace = paced && machine ? realTime(clockHz) : flatOut(slice);
+    const rest = async (): Promise<void> => {
+      for (const hook of hooks) await hook.afterSlice?.();
+      await pace.rest();
+      await terminal.feed(target);
+    };
+    const patient = attended || hasOutsidePeer || maxCycles !== undefined;
+    return {
+      pace: { target: pace.target, rest },
+      maxCycles,
+      patience: patient ? undefined : PATIENCE_SECONDS * clockHz,
+    };
+  };
+  const io: FrontEnd = {
+    say: (line, tone) => terminal.say(line, tone),
+    warn: (diagnostic) => terminal.warn(diagnostic),
+    bounds,
+    readText,
+    checks,
+  };
+  const interpreter = new CommandInterpreter(core, io);
+  target.onOutput = (bytes) => terminal.showOutput(bytes);
+
+  const interrupt = (): void => core.interrupt();
+  process.on('SIGINT', interrupt);
+  if (gdbPort === undefined) await interpreter.greet();
+  for (const path of options.commands ?? []) await interpreter.executeFile(path);
+  attended = terminal.interactive || gdbPort !== undefined;
+  if (!interpreter.done && gdbPort !== undefined) {
+    terminal.forwardInput();
+    await serveGdb(core, io, gdbPort, Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]));
+    process.stdin.destroy();
+  } else if (!interpreter.done && !options.batch) {
+    if (terminal.interactive) io.say("Type 'help' for the commands", 'aside');
+    await terminal.converse(interpreter);
+  }
+  process.off('SIGINT', interrupt);
+  terminal.endLine();
+
+  const stop = asRunStop(interpreter.session.lastStop);
+  for (const hook of hooks) await hook.finish?.(stop);
+  if (options.report && machine)
+    writeOutput(options.report, `${JSON.stringify(new RunSession(machine).report(stop), null, 2)}\n`);
+}
+
+export default defineCommand({
+  usage: 'FILE...',
+  operands: [1, Number.POSITIVE_INFINITY],
+  options: OPTIONS,
+  async run(options, files) {
+    if (options.batch && !options.commands) throw new UsageError('--batch needs a file of commands: add -x FILE');
+    const terminal = new DebugConsole();
+    const opened = await openTarget(files, options, (diagnostic) => terminal.warn(diagnostic));
+    try {
+      await debug(opened, options, files, terminal);
+    } finally {
+      for (const hook of opened.hooks) hook.close?.();
+      await opened.target.close();
+    }
+    return 0;
+  },
+});
