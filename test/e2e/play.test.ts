@@ -44,6 +44,23 @@ test('a hot seat game passes each line to the board that asks', () => {
   expect(consoles.at(-1)).toMatch(/Your patrol was sunk\.\n[^>]*You lose\.\n$/);
 });
 
+test('the computer is the default opponent, a seed repeats its game, and --auto plays this side', () => {
+  const [first, second] = [0, 1].map(() => de1(['play', '--seed', '2'], { input: 'auto\nready\nbomb C4\nquit\n' }));
+  expect(first).toMatchObject({ status: 0, stderr: '', stdout: second.stdout });
+  expect(first.stdout).toMatch(/^C4: .*^The opponent fires .*^You lose\.\n$/ms);
+  expect(de1(['play', '--auto'], { input: '' }).stdout).toMatch(/\n(You win!|You lose\.)\n$/);
+});
+
+test('on a terminal, a whole turn is on view, with the last shots marked', async (context) => {
+  const { type, shows, screen } = openTerminal(context);
+  type('de1 play --seed 2');
+  await shows(/Set-up>/);
+  type('special 6\rauto\rready\rbomb C4');
+  await shows(/The opponent fires the bomb\.\n(.*\n){16}Your turn\.\nFire \(.*special\)>/);
+  expect(screen()).toMatch(/special +special 6\/6 +afloat\n.*You fired bomb C4, .*LEDR/s);
+  expect(screen('-e').match(/\x1b\[(\d;)?7m/g)).toHaveLength(8);
+});
+
 test('a resignation at the first prompt reaches the other player', () => {
   expect(de1(['play', '--hotseat'], { input: 'quit\n' }).stdout).toMatch(/You lose\.\n== Player 2 ==\n.*You win!\n$/s);
 });
