@@ -41,6 +41,20 @@ const sideBySide = (own, enemy) => {
   return own.rows(true).map((left, row) => `${left} | ${right[row]}`);
 };
 
+const summary = (lines) =>
+  gridRows(lines)
+    .map((row) => row.slice(49).replace(/ +/g, ' '))
+    .filter(Boolean);
+const fleetRows = (own, enemy) =>
+  Object.entries(WEAPONS)
+    .filter(([, ship]) => own.fleet.has(ship))
+    .map(([weapon, ship]) => {
+      const squares = own.fleet.get(ship);
+      const unhit = squares.filter((square) => !own.marks.has(square)).length;
+      const ours = unhit ? `${weapon} ${unhit}/${squares.length}` : '- sunk';
+      return `${ship} ${ours} ${enemy.isAfloat(ship) ? 'afloat' : 'sunk'}`;
+    });
+
 /** Adds to `covered` what the game exercised. */
 export function playDuel(seed, covered) {
   const random = seeded(seed);
@@ -115,7 +129,7 @@ export function playDuel(seed, covered) {
     }
     covered.add(`${weapon} ${direction || 'default'}`);
     if (weapon === 'special') covered.add(`special reach ${squares.length}`);
-    return { output: say(seat, inTwoSteps ? where : order), squares, ...enemy.shoot(squares, weapon) };
+    return { output: say(seat, inTwoSteps ? where : order), weapon, squares, ...enemy.shoot(squares, weapon) };
   }
 
   settle();
@@ -135,6 +149,7 @@ export function playDuel(seed, covered) {
   covered.add(`side ${seat + 1} starts`);
   expect([messages(opening[seat]), messages(opening[1 - seat])]).toEqual([['Your turn.'], ["Opponent's turn."]]);
 
+  const lastShots = [];
   while (seas.every(({ afloat }) => afloat.length)) {
     const [own, enemy] = [seas[seat], seas[1 - seat]];
     expect(seats[seat].prompt).toBe(`Fire (${own.weapons.join(', ')})> `);
@@ -145,7 +160,7 @@ export function playDuel(seed, covered) {
 
     const shot = fire(seat, own, enemy);
     if (!shot) continue;
-    const { output, squares, answers, sunk, atOnce } = shot;
+    const { output, weapon, squares, answers, sunk, atOnce } = shot;
     const results = squares.map((square, index) => `${square}: ${answers[index]}`);
     const inOrder = Object.values(WEAPONS).filter((name) => sunk.includes(name));
     const over = !enemy.afloat.length;
@@ -161,6 +176,14 @@ export function playDuel(seed, covered) {
     ]);
     expect(drawn(output[seat])).toEqual(sideBySide(own, enemy));
     expect(drawn(output[1 - seat])).toEqual(sideBySide(enemy, own));
+    const outcome = sunk.length ? 'sunk' : answers.includes('hit') ? 'hit' : 'miss';
+    lastShots[seat] = `fired ${weapon} ${squares[0]}, ${outcome}`;
+    for (const at of [0, 1]) {
+      const shots = [lastShots[at] && `You ${lastShots[at]}`, lastShots[1 - at] && `They ${lastShots[1 - at]}`];
+      expect(summary(output[at])).toEqual([...fleetRows(seas[at], seas[1 - at]), ...shots.filter(Boolean)]);
+      // With the prompt, that fits the 21 rows above a terminal's strip unless three ships sank at once.
+      expect(output[at].length - sunk.length).toBeLessThanOrEqual(18);
+    }
     for (const name of atOnce) covered.add(`${name} sunk at once`);
     if (answers.includes('already shot')) covered.add('repeated square');
     if (sunk.length > 1) covered.add('two sunk by one shot');
