@@ -1,0 +1,55 @@
+import type { Program } from '../../assembler/image/program.ts';
+import type { Bus } from '../../emulator/core/bus.ts';
+
+export const enum WordKind {
+  /** The program has nothing there. */
+  Empty,
+  Data,
+  /** The image does not say. */
+  Unknown,
+  Code,
+}
+
+const NOP = 0x0001883a;
+const ASSEMBLY_FILE = /\.(s|asm|inc)$/i;
+
+/** What a program holds in each word of the bus's storage. */
+export function mapCode(program: Program, bus: Bus): Uint8Array {
+  const kinds = new Uint8Array(bus.storage.words.length);
+  const mark = (address: number, size: number, kind: WordKind): void => {
+    const memory = bus.memoryAt(address);
+    if (!memory || !size) return;
+    const offset = bus.offsetIn(memory, address);
+    const end = Math.min(offset + size, memory.size);
+    kinds.fill(kind, (memory.start + offset) >>> 2, (memory.start + end + 3) >>> 2);
+  };
+
+  const { segments, sections, symbols, lines } = program;
+  for (const { address, bytes } of segments) mark(address, bytes.length, WordKind.Unknown);
+  // In a program that is all assembly, every instruction has a line, so the rest of .text is data or padding.
+  const isAssembly =
+    lines.length > 0 &&
+    lines.every(
+      ({ file }) => ASSEMBLY_FILE.test(file) || (program.sources.has(file) && !/\.(c|h|cc|cpp)$/i.test(file)),
+    );
+  for (const { address, size, kind } of sections) {
+    mark(address, size, kind === 'code' && !isAssembly ? WordKind.Unknown : WordKind.Data);
+  }
+  if (isAssembly) {
+    for (const { address, bytes } of segments) {
+      const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+      for (let at = -address & 3; at + 4 <= bytes.length; at += 4) {
+        if (view.getUint32(at, true) === NOP) mark(address + at, 4, WordKind.Unknown);
+      }
+    }
+  }
+  for (const { value, size, kind } of symbols) {
+    if (kind === 'function') mark(value, size, isAssembly ? WordKind.Unknown : WordKind.Code);
+  }
+  // GNU as lets a line run on over any data that follows it, so a long one proves only its first instruction.
+  for (const { address, size } of lines) {
+    mark(address, size, WordKind.Unknown);
+    mark(address, Math.min(size, 4), WordKind.Code);
+  }
+  return kinds;
+}

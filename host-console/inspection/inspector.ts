@@ -1,0 +1,265 @@
+import type { Program } from '../../assembler/image/program.ts';
+import { encodingOf } from '../../assembler/isa/fields.ts';
+import { Operation } from '../../assembler/isa/operation.ts';
+import { Register } from '../../assembler/isa/registers.ts';
+import { IRQ_SAMPLED } from '../../emulator/cpu/core-model.ts';
+import type { CpuState } from '../../emulator/cpu/cpu.ts';
+import type { RunLimits, Stop } from '../../emulator/cpu/engine.ts';
+import type { Machine } from '../../emulator/machine.ts';
+import { CallStack, type Frame, FrameKind, MAX_DEPTH, Slot } from './call-stack.ts';
+import { Checker, type CheckerState } from './checker.ts';
+import { mapCode, WordKind } from './code-map.ts';
+import { CHECK_NAMES, type CheckName, type Finding } from './findings.ts';
+import { type Profile, Profiler, type ProfilerState } from './profiler.ts';
+import { type MemoryAccess, type Observer, Step } from './step.ts';
+import { UartWatch } from './uart-watch.ts';
+
+export interface InspectorOptions {
+  /** Default: all. */
+  readonly checks?: Iterable<CheckName>;
+  readonly profile?: boolean;
+}
+
+/** A finding or a watched access stops a run as a breakpoint does, but just after its instruction. */
+export type InspectedStop = Stop & { readonly finding?: Finding; readonly access?: MemoryAccess };
+
+/** Plain data, to keep beside a machine's snapshot. */
+export interface InspectorSnapshot {
+  readonly stack: Int32Array;
+  readonly checker: CheckerState;
+  readonly uarts: readonly number[];
+  readonly profiler?: ProfilerState;
+}
+
+/** Receivers are polled when the instruction count is a multiple of this, so slices make no difference. */
+const POLL_INSTRUCTIONS = 4096;
+const TRAP_ENCODING = 64 + 0x2d;
+
+/** Runs a machine to the same states and cycles as `Machine.run`, and looks at every instruction. */
+export class Inspector {
+  /** The checks that are on. It may be changed between runs. */
+  readonly checks: Set<CheckName>;
+  readonly observers: Observer[] = [];
+  stopAtFindings = false;
+  onFinding?: (finding: Finding) => void;
+  /** Asked after each load and store. True stops the run. */
+  watch?: (address: number, size: number, isStore: boolean) => boolean;
+
+  private readonly step = new Step();
+  private readonly stack = new CallStack();
+  private readonly checker: Checker;
+  private readonly uarts: UartWatch;
+  private readonly profiler?: Profiler;
+  private readonly kinds: Uint8Array;
+  /** A reset replaces this object. */
+  private cpuState: CpuState;
+  private pendingStop?: InspectedStop;
+
+  constructor(
+    readonly machine: Machine,
+    readonly program: Program,
+    options: InspectorOptions = {},
+  ) {
+    this.checks = new Set(options.checks ?? CHECK_NAMES);
+    this.checker = new Checker(machine, program, this.stack, this.step, this.checks, (finding) => {
+      if (this.stopAtFindings) this.pendingStop = { reason: 'breakpoint', finding, ...this.pendingStop };
+      this.onFinding?.(finding);
+    });
+    this.uarts = new UartWatch(machine, (uart, direction) => this.checker.overrun(uart, direction));
+    this.profiler = options.profile ? new Profiler() : undefined;
+    this.kinds = mapCode(program, machine.bus);
+    this.cpuState = machine.cpu.state;
+  }
+
+  /** In the order found, and one for each check and place. */
+  get findings(): readonly Finding[] {
+    return this.checker.state.findings;
+  }
+
+  /** How many calls and exceptions are open. */
+  get depth(): number {
+    this.noticeReset();
+    return this.stack.depth;
+  }
+
+  /** The open calls and exceptions, the innermost first. */
+  frames(): Frame[] {
+    this.noticeReset();
+    return this.stack.frames();
+  }
+
+  profile(): Profile | undefined {
+    return this.profiler?.summarize(this.program, this.machine.cycle);
+  }
+
+  snapshot(): InspectorSnapshot {
+    this.noticeReset();
+    const { stack, checker, uarts, profiler } = this;
+    return { stack: stack.snapshot(), checker: checker.state, uarts: uarts.snapshot(), profiler: profiler?.snapshot() };
+  }
+
+  /** Call this after restoring the machine. */
+  restore(snapshot: InspectorSnapshot): void {
+    this.cpuState = this.machine.cpu.state;
+    this.stack.restore(snapshot.stack);
+    this.checker.state = snapshot.checker;
+    this.uarts.restore(snapshot.uarts);
+    if (snapshot.profiler) this.profiler?.restore(snapshot.profiler);
+  }
+
+  run({ untilCycle, breakpoints, passStops }: RunLimits): InspectedStop {
+    this.noticeReset();
+    const { machine, step, kinds } = this;
+    const { cpu, bus } = machine;
+    const { state, registers } = cpu;
+    const { operations } = cpu.model;
+    const { words } = bus.storage;
+    const limits = { untilCycle: 0, breakpoints: breakpoints?.size ? breakpoints : undefined, passStops };
+    let index = this.indexOf(state.pc);
+
+    while (state.cycle < untilCycle) {
+      const { pc, cycle, status } = state;
+      const word = index < 0 ? 0 : words[index];
+      const base = registers[word >>> 27];
+      limits.untilCycle = cycle + 1;
+      const stop = machine.run(limits);
+      if (stop.reason !== 'cycle-limit') return stop;
+
+      step.pc = pc;
+      step.word = word;
+      step.cycle = cycle;
+      step.cycles = state.cycle - cycle;
+      step.next = state.pc;
+      step.operation = operations[encodingOf(word)];
+      step.interrupted = status !== 0 && state.status === 0 && this.wasInterrupted();
+      if (step.interrupted) step.operation = Operation.Trap;
+      step.size = 0;
+      if (step.operation >= Operation.Ldb && step.operation <= Operation.Stw) this.afterAccess(base);
+      this.profiler?.count(step);
+      if (step.operation >= Operation.Call) this.afterTransfer();
+
+      const wasCode = kinds[index] > WordKind.Data;
+      index = this.indexOf(state.pc);
+      if (wasCode && index >= 0 && kinds[index] <= WordKind.Data) this.checker.leftCode(kinds[index]);
+      if (state.instructions % POLL_INSTRUCTIONS === 0) this.uarts.poll();
+      for (let i = 0; i < this.observers.length; i++) this.observers[i].afterStep(step);
+      const { pendingStop } = this;
+      if (pendingStop) {
+        this.pendingStop = undefined;
+        return pendingStop;
+      }
+    }
+    return { reason: 'cycle-limit' };
+  }
+
+  private noticeReset(): void {
+    if (this.cpuState === this.machine.cpu.state) return;
+    this.cpuState = this.machine.cpu.state;
+    this.leave(0);
+  }
+
+  /** Where a word lies in the storage, or -1. */
+  private indexOf(address: number): number {
+    const { bus } = this.machine;
+    const memory = bus.memoryAt(address);
+    return memory ? (memory.start + bus.offsetIn(memory, address)) >>> 2 : -1;
+  }
+
+  /** Asked when interrupts have just gone off. */
+  private wasInterrupted(): boolean {
+    const { operation, next, cycle, cycles } = this.step;
+    const { cpu, bus } = this.machine;
+    if (next !== cpu.description.exceptionAddress) return false;
+    if (operation !== Operation.Trap && operation !== Operation.Unimplemented) return true;
+    const sampled = cycle + cycles - cpu.model.cycles[TRAP_ENCODING] + IRQ_SAMPLED;
+    return bus.pendingLines(sampled, cpu.state.ienable) !== 0;
+  }
+
+  private afterAccess(base: number): void {
+    const { step } = this;
+    const { bus } = this.machine;
+    const { operation, word } = step;
+    const isStore = operation >= Operation.Stb;
+    const size = isStore ? 1 << (operation - Operation.Stb) : 1 << ((operation - Operation.Ldb) >> 1);
+    const address = (base + ((word << 10) >> 16)) | 0;
+    step.size = size;
+    step.isStore = isStore;
+    step.address = address;
+    step.base = base;
+
+    const index = this.indexOf(address);
+    const device = index < 0 ? bus.deviceAt(address) : undefined;
+    const isMapped = index >= 0 || device !== undefined;
+    if (!isMapped || address & (size - 1) || (word >>> 27 === Register.Sp && base & 3))
+      this.checker.oddAccess(isMapped);
+    if (device) this.uarts.accessed(device, address, isStore);
+    else if (isStore && isMapped && this.kinds[index] === WordKind.Code) this.checker.storedIntoCode();
+
+    if (this.watch) {
+      const decoded = (address & -size & bus.addressMask) >>> 0;
+      if (!this.watch(decoded, size, isStore)) return;
+      const access = { pc: step.pc, address: decoded, size, isStore };
+      this.pendingStop = { reason: 'breakpoint', access, ...this.pendingStop };
+    }
+  }
+
+  private afterTransfer(): void {
+    const { step, stack } = this;
+    switch (step.operation) {
+      case Operation.Call:
+      case Operation.Callr:
+        this.enter(FrameKind.Call);
+        break;
+      case Operation.Trap:
+      case Operation.Unimplemented:
+        this.enter(step.interrupted ? FrameKind.Interrupt : FrameKind.Trap);
+        break;
+      case Operation.Jmp:
+        if (stack.top >= 0) this.afterJump();
+        break;
+      case Operation.Eret:
+        this.afterEret();
+        break;
+    }
+  }
+
+  private afterJump(): void {
+    const { step, stack } = this;
+    const { slots, top } = stack;
+    if (slots[top + Slot.Kind] === FrameKind.Call && slots[top + Slot.From] + 4 === (step.next | 0)) {
+      this.checker.returned(top);
+      this.leave(top, true);
+    } else if (step.word >>> 27 === Register.Ra) {
+      // A return that skips frames, as longjmp's does, owes nothing to the functions that it leaves.
+      const frame = stack.findCall(step.next);
+      if (slots[top + Slot.LastReturn] === (step.next | 0)) this.checker.lostReturnAddress(top);
+      else if (frame >= 0) this.leave(frame);
+    }
+  }
+
+  private afterEret(): void {
+    const frame = this.stack.findException();
+    if (frame < 0) return;
+    const { slots } = this.stack;
+    const skipped = (this.step.next - slots[frame + Slot.From]) | 0;
+    // A return to anywhere else is a switch of tasks, whose registers are rightly different.
+    const resumes = skipped === 0 || skipped === 4;
+    if (resumes && slots[frame + Slot.Kind] === FrameKind.Interrupt) this.checker.resumed(frame);
+    this.leave(resumes ? frame : 0, resumes);
+  }
+
+  private enter(kind: FrameKind): void {
+    const { step, stack, profiler } = this;
+    // The stack is about to forget its outer half, which the profiler cannot follow.
+    if (stack.depth === MAX_DEPTH) profiler?.forget(MAX_DEPTH / 2, step.cycle);
+    stack.push(kind, step.next, step.pc, this.machine.cpu.registers);
+    profiler?.enter(step.next, step.interrupted ? step.cycle : step.cycle + step.cycles);
+  }
+
+  private leave(frame: number, passesExcuses = false): void {
+    const { stack } = this;
+    if (passesExcuses && frame > 0) stack.slots[frame - Slot.Count + Slot.Excused] |= stack.slots[frame + Slot.Excused];
+    stack.popTo(frame);
+    this.profiler?.leaveTo(stack.depth, this.machine.cycle);
+  }
+}
