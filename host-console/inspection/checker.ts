@@ -37,7 +37,7 @@ export class Checker {
   private readonly registers: Int32Array;
 
   constructor(
-    private readonly machine: Machine,
+    machine: Machine,
     private readonly program: Program,
     private readonly stack: CallStack,
     private readonly step: Step,
