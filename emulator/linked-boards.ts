@@ -13,21 +13,24 @@ export class LinkedBoards {
   /** Sees every byte, and may damage it. */
   fault?: CableFault;
   private readonly slice: number;
+  /** For each board, the cycle before which it does nothing more, and when its transmit wire is free. */
+  private readonly idleUntil = [0, 0];
+  private readonly wireFree = [0, 0];
 
   constructor(readonly boards: readonly [Machine, Machine]) {
     const ports = boards.map(({ serial, system }): SerialDevice => {
       if (!serial) throw new Error(`the ${system.name} system has no serial port`);
       return serial;
     });
-    this.slice = Math.min(...ports.map(({ frameCycles }) => frameCycles)) * 0.9 - SLICE_MARGIN;
+    this.slice = Math.floor(Math.min(...ports.map(({ frameCycles }) => frameCycles)) * 0.9) - SLICE_MARGIN;
     for (const from of [0, 1] as const) {
       const { format, frameCycles } = ports[from];
-      let free = 0;
       ports[from].onTransmit = (sent, start) => {
         for (const byte of this.fault?.(sent, start, from) ?? [sent]) {
-          const at = Math.max(start, free);
+          const at = Math.max(start, this.wireFree[from]);
           ports[1 - from].receive(byte, at, format);
-          free = at + frameCycles;
+          this.wireFree[from] = at + frameCycles;
+          this.idleUntil[1 - from] = Math.min(this.idleUntil[1 - from], at + this.slice);
         }
       };
     }
@@ -37,14 +40,23 @@ export class LinkedBoards {
     return Math.min(this.boards[0].cycle, this.boards[1].cycle);
   }
 
-  /** Runs both boards in turn. Returns early if one of them stops by itself. */
+  /**
+   * Runs whichever board has something to do first, for as long as no byte that the other has yet
+   * to send could reach it. Returns early if one of them stops by itself.
+   */
   run(untilCycle: number): { readonly board: Machine; readonly stop: Stop } | undefined {
+    const { boards, idleUntil, wireFree, slice } = this;
+    for (const index of [0, 1]) idleUntil[index] = boards[index].idleUntil;
     while (this.cycle < untilCycle) {
-      const limits = { untilCycle: Math.min(untilCycle, Math.floor(this.cycle + this.slice)) };
-      for (const board of this.boards) {
-        const stop = board.run(limits);
-        if (stop.reason !== 'cycle-limit') return { board, stop };
-      }
+      const secondIsDue = boards[1].cycle < untilCycle && idleUntil[1] < idleUntil[0];
+      const next = secondIsDue || boards[0].cycle >= untilCycle ? 1 : 0;
+      const weSend = Math.max(idleUntil[next], wireFree[next]);
+      // A byte of ours may wake the other board.
+      const theySend = Math.max(Math.min(idleUntil[1 - next], weSend + slice), wireFree[1 - next]);
+      const board = boards[next];
+      const stop = board.run({ untilCycle: Math.min(untilCycle, theySend + slice) });
+      if (stop.reason !== 'cycle-limit') return { board, stop };
+      idleUntil[next] = board.idleUntil;
     }
     return undefined;
   }

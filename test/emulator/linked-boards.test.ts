@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { startGame } from '../support/game.ts';
+
+test('long slices give the same bytes in the same cycles as running both boards in step', () => {
+  const END = 16_000_000;
+  const [inStep, atOnce] = [true, false].map((stepwise) => {
+    const { game, machines } = startGame({ game: 'computer', seed: 1 }, { game: 'computer', seed: 1 });
+    const sent = [[], []];
+    game.cable.fault = (byte, start, from) => {
+      const count = sent[from].push([byte, start]);
+      if (count === 150) return [];
+      return count === 100 ? [byte, byte] : [byte];
+    };
+    if (stepwise) {
+      for (let untilCycle = 2000; untilCycle <= END; untilCycle += 2000)
+        for (const machine of machines) machine.run({ untilCycle });
+    } else {
+      game.run(END);
+    }
+    return { sent, states: machines.map(({ cpu, registers }) => [cpu.state, registers]) };
+  });
+  expect(inStep.sent[0].length).toBeGreaterThan(150);
+  expect(atOnce).toEqual(inStep);
+});
