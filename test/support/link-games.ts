@@ -110,7 +110,8 @@ export function playOnBadLine(seed) {
   const { game, seats } = startGame({ game: 'computer', seed }, { game: 'computer', seed });
   const outage = {
     atByte: random.below(4000),
-    ms: seed % 10 ? random.below(60_000) : 60_000,
+    // Every scale of length is as likely as the next, from 50 ms to a minute.
+    ms: seed % 25 === 24 ? 60_000 : 50 * 1200 ** (random.below(1000) / 1000),
     spares: random.pick([0, 1, -1, -1]),
   };
   let bytes = 0;
