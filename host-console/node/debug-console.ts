@@ -1,5 +1,6 @@
 // The debugger on standard input and output. The program prints on standard output, and the
 // debugger on standard error.
+import { fstatSync } from 'node:fs';
 import { createInterface, type Interface } from 'node:readline';
 import type { Diagnostic } from '../../assembler/diagnostics/diagnostic.ts';
 import { InputError } from '../../assembler/image/input-error.ts';
@@ -19,10 +20,16 @@ const TONES: Readonly<Record<Tone, Style | undefined>> = {
   error: undefined,
 };
 
+function isSameFile(first: number, second: number): boolean {
+  const [a, b] = [fstatSync(first), fstatSync(second)];
+  return a.ino !== 0 && a.ino === b.ino && a.dev === b.dev;
+}
+
 export class DebugConsole {
   /** Whether commands are typed at a terminal. */
   readonly interactive = Boolean(process.stdin.isTTY && process.stderr.isTTY);
   private readonly sharesTerminal = Boolean(process.stdout.isTTY && process.stderr.isTTY);
+  private readonly sharesFile = isSameFile(1, 2);
   private readonly decoder = new TextDecoder();
   /** The program's last line, if it has not ended it. */
   private openLine = '';
@@ -47,6 +54,7 @@ export class DebugConsole {
   showOutput(bytes: Uint8Array): void {
     if (!this.sharesTerminal) {
       process.stdout.write(bytes);
+      if (this.sharesFile) this.openLine = bytes.at(-1) === 10 ? '' : ' ';
       return;
     }
     for (const piece of this.decoder.decode(bytes, { stream: true }).split(/(?<=\n)/)) {
@@ -150,7 +158,7 @@ export class DebugConsole {
   }
 
   endLine(): void {
-    if (this.openLine) process.stdout.write('\n');
+    if (this.openLine) process.stderr.write('\n');
     this.openLine = '';
   }
 }

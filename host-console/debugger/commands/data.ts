@@ -1,7 +1,7 @@
 import { InputError } from '../../../assembler/image/input-error.ts';
 import type { Debugger } from '../debugger.ts';
 import { addressText, escaped, type Format, instructionText, isFormat, nameOf, valueText } from '../format.ts';
-import { fromBytes, readNumber } from '../memory.ts';
+import { fromBytes, isMemory, readNumber } from '../memory.ts';
 import { type DebugCommand, type Session, wordsOf } from './command.ts';
 import { showDisplays } from './report.ts';
 
@@ -63,8 +63,12 @@ async function examine(session: Session, text: string): Promise<void> {
   if (format === 'i' && address % 4) throw new InputError("an instruction's address is a multiple of 4");
 
   const perLine = /[is]/.test(format) ? 1 : size === 4 ? (/[ta]/.test(format) ? 2 : 4) : 8;
-  for (let left = count; left > 0; left -= perLine) {
-    let length = Math.min(left, perLine) * size;
+  for (let left = count; left > 0; ) {
+    let units = Math.min(left, perLine);
+    // A line stops where the memory does, so that what there is gets shown before the error.
+    while (units > 1 && isMemory(core.target, address) && !isMemory(core.target, address + units * size - 1)) units--;
+    let length = units * size;
+    left -= units;
     if (format === 'i') {
       io.say(
         instructionText(core, address, await readNumber(core.target, address), (await core.target.readRegisters()).pc),
@@ -76,7 +80,7 @@ async function examine(session: Session, text: string): Promise<void> {
     } else {
       const bytes = await core.target.readMemory(address, length);
       const unit = (index: number): number => fromBytes(bytes.subarray(index * size, (index + 1) * size));
-      const cells = Array.from({ length: length / size }, (_, index) => valueText(core, unit(index), format, size));
+      const cells = Array.from({ length: units }, (_, index) => valueText(core, unit(index), format, size));
       io.say(`${addressText(core, address)}:  ${cells.join('  ')}`);
     }
     address = (address + length) >>> 0;
