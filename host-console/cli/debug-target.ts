@@ -3,15 +3,25 @@ import type { Diagnostic } from '../../assembler/diagnostics/diagnostic.ts';
 import type { Program } from '../../assembler/image/program.ts';
 import type { Machine } from '../../emulator/machine.ts';
 import type { CheckSwitches } from '../debugger/commands/command.ts';
+import { CHECK_NAMES, CHECKS, type CheckName } from '../inspection/findings.ts';
+import { Inspector } from '../inspection/inspector.ts';
+import { describeWarning } from '../run/messages.ts';
 import { RunSession } from '../run/run-session.ts';
+import { CheckObserver } from '../target/emulated-checks.ts';
 import { EmulatedTarget } from '../target/emulated-target.ts';
 import type { Target } from '../target/target.ts';
-import type { Values } from './command.ts';
+import { CHECK_OPTIONS, chooseChecks } from './check-options.ts';
+import { flag, type Values } from './command.ts';
 import { loadMachine, MACHINE_OPTIONS } from './load-machine.ts';
 import type { RunHooks } from './run-feature.ts';
 import serial from './run-features/serial.ts';
 
-export const DEBUG_TARGET_OPTIONS = { ...MACHINE_OPTIONS, ...serial.options } as const;
+export const DEBUG_TARGET_OPTIONS = {
+  ...MACHINE_OPTIONS,
+  check: flag('Stop at what the run-time checks find (the default: --no-check turns them off)'),
+  ...CHECK_OPTIONS,
+  ...serial.options,
+} as const;
 
 export interface OpenTarget {
   readonly target: Target;
@@ -23,14 +33,27 @@ export interface OpenTarget {
   readonly checks?: CheckSwitches;
 }
 
+function switchesOf({ checks }: Inspector): CheckSwitches {
+  return {
+    list: () => CHECK_NAMES.map((name) => ({ name, summary: CHECKS[name], on: checks.has(name) })),
+    set: (name, on) => (on ? checks.add(name as CheckName) : checks.delete(name as CheckName)),
+  };
+}
+
 export async function openTarget(
   files: readonly string[],
   options: Values<typeof DEBUG_TARGET_OPTIONS>,
   warn: (diagnostic: Diagnostic) => void,
 ): Promise<OpenTarget> {
+  const checks = options.check === false ? [] : chooseChecks(options);
   const { machine, program } = await loadMachine(files, options);
   const hooks = [await serial.start(options, { machine, program, session: new RunSession(machine), warn })];
-  const target = new EmulatedTarget(machine);
+  const inspector = new Inspector(machine, program, { checks });
+  machine.cpu.onWarning = (warning) => {
+    const hasCheck = warning.kind === 'misaligned-access' || warning.kind === 'unmapped';
+    if (!hasCheck) warn(describeWarning(warning, machine, program));
+  };
+  const target = new EmulatedTarget(machine, { observer: new CheckObserver(inspector) });
   target.recordSerial();
-  return { target, program, machine, hooks };
+  return { target, program, machine, hooks, checks: switchesOf(inspector) };
 }

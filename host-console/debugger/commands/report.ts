@@ -34,7 +34,8 @@ export const namedRegisters = (registers: Registers): [name: string, value: numb
 function accessText(core: Debugger, { pc, address, size, isStore, value, before }: Access, undone: boolean): string[] {
   const shown = (number: number): string => valueText(core, size === 4 ? number | 0 : number, undefined, size);
   const verb = isStore ? (undone ? 'is about to write' : 'wrote') : undone ? 'is about to read' : 'read';
-  const lines = [`   ${placeText(core, pc)}, ${verb} ${addressText(core, address)}`];
+  const subject = undone ? 'This instruction' : `The instruction at ${placeText(core, pc)},`;
+  const lines = [`   ${subject} ${verb} ${addressText(core, address)}`];
   if (isStore && before !== undefined)
     return [...lines, `   Old value = ${shown(before)}`, `   New value = ${shown(value)}`];
   return [...lines, `   Value = ${shown(value)}`];
