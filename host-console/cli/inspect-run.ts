@@ -1,0 +1,113 @@
+// What --check, --profile, --trace and --vcd do during `de1 run`.
+import { constants } from 'node:os';
+import { resolve } from 'node:path';
+import type { Stop } from '../../emulator/cpu/engine.ts';
+import { describeFinding, formatProfile } from '../inspection/describe.ts';
+import { Inspector } from '../inspection/inspector.ts';
+import { Tracer } from '../inspection/trace.ts';
+import { VcdRecorder } from '../inspection/vcd.ts';
+import { refuseOverwrite } from '../node/files.ts';
+import { OutputStream } from '../node/output-stream.ts';
+import { chooseChecks } from './check-options.ts';
+import { UsageError, type Values } from './command.ts';
+import type { RunContext, RunHooks } from './run-feature.ts';
+import type { INSPECTION_OPTIONS } from './run-features/inspection.ts';
+
+type Options = Values<typeof INSPECTION_OPTIONS> & { readonly report?: string };
+
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** Short enough that output keeps flowing and Ctrl-C is heard. */
+const SLICE_CYCLES = 1_000_000;
+
+function checkOutputs({ trace, vcd, report }: Options, inputs: readonly string[]): void {
+  const paths = [trace, vcd, report].filter((path) => path !== undefined);
+  if (new Set(paths.map((path) => resolve(path))).size < paths.length) {
+    throw new UsageError('--trace, --vcd and --report each need a file of their own');
+  }
+  if (paths.includes('')) throw new UsageError('--trace and --vcd need the name of a file');
+  for (const path of paths) refuseOverwrite(path, inputs);
+}
+
+export function inspectRun(options: Options, { machine, program, session, warn }: RunContext): RunHooks {
+  const isChecking = options.check || options['only-checks'] !== undefined || options['skip-checks'] !== undefined;
+  const checks = isChecking ? chooseChecks(options) : [];
+  checkOutputs(options, [...program.sources.keys()]);
+  const inspector = new Inspector(machine, program, { checks, profile: options.profile });
+  inspector.onFinding = (finding) => warn(describeFinding(finding, program));
+  if (isChecking) {
+    // Two checks take over from these warnings.
+    const { onWarning } = machine.cpu;
+    machine.cpu.onWarning = (warning) => {
+      if (warning.kind !== 'misaligned-access' && warning.kind !== 'unmapped') onWarning?.(warning);
+    };
+  }
+
+  const streams: OutputStream[] = [];
+  const open = (path: string): ((text: string) => void) => {
+    const stream = new OutputStream(path);
+    streams.push(stream);
+    return (text) => stream.write(text);
+  };
+  let recorder: VcdRecorder | undefined;
+  let hasFinished = false;
+
+  function showProfile(): void {
+    const profile = inspector.profile();
+    if (profile) process.stderr.write(`\n${formatProfile(profile, program)}`);
+  }
+  function keepFiles(): void {
+    recorder?.finish();
+    for (const stream of streams) stream.commit();
+  }
+  // Many programs never stop by themselves, so an interrupted run keeps what it has gathered.
+  function onExit(): void {
+    if (!hasFinished) showProfile();
+    try {
+      keepFiles();
+    } catch (error) {
+      process.stderr.write(`error: ${(error as Error).message}\n`);
+    }
+    release();
+  }
+  function onSignal(signal: (typeof ENDING_SIGNALS)[number]): void {
+    process.exit(128 + constants.signals[signal]);
+  }
+  function release(): void {
+    process.off('exit', onExit);
+    for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
+    for (const stream of streams) stream.discard();
+  }
+
+  try {
+    if (options.trace) inspector.observers.push(new Tracer(machine, program, open(options.trace)));
+    if (options.vcd) recorder = new VcdRecorder(machine, open(options.vcd));
+  } catch (error) {
+    release();
+    throw error;
+  }
+  if (recorder) inspector.observers.push(recorder);
+  process.on('exit', onExit);
+  for (const signal of ENDING_SIGNALS) process.on(signal, onSignal);
+  session.runner = {
+    run(limits): Stop {
+      hasFinished = false;
+      recorder?.tapTransmitter();
+      return inspector.run(limits);
+    },
+  };
+
+  return {
+    maxSliceCycles: SLICE_CYCLES,
+    finish({ reason }): void {
+      hasFinished = true;
+      showProfile();
+      // On a terminal, the reset key can bring a halted board back to life.
+      if (reason !== 'halt' || !process.stdin.isTTY) keepFiles();
+    },
+    report: () => ({ findings: isChecking ? inspector.findings : undefined, profile: inspector.profile() }),
+    close(): void {
+      if (hasFinished) onExit();
+      else release();
+    },
+  };
+}

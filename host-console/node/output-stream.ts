@@ -1,0 +1,66 @@
+import { chmodSync, closeSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { InputError } from '../../assembler/image/input-error.ts';
+import { statOf } from './files.ts';
+
+const BUFFERED_CHARACTERS = 1 << 16;
+
+/** `writeOutput` for text too long to hold: the file is replaced at `commit`, or not at all. */
+export class OutputStream {
+  private descriptor: number | undefined;
+  /** A pipe or a device is written in place, and has neither. */
+  private rename?: { readonly from: string; readonly to: string };
+  private pending = '';
+
+  constructor(private readonly path: string) {
+    this.attempt(() => {
+      const old = statOf(path);
+      if (!old || old.isFile()) {
+        const to = old ? realpathSync(path) : path;
+        this.rename = { from: `${to}.${process.pid}.tmp`, to };
+      }
+      this.descriptor = openSync(this.rename?.from ?? path, 'w');
+      if (old && this.rename) chmodSync(this.rename.from, old.mode);
+    });
+  }
+
+  write(text: string): void {
+    this.pending += text;
+    if (this.pending.length >= BUFFERED_CHARACTERS) this.flush();
+  }
+
+  commit(): void {
+    this.flush();
+    this.attempt(() => {
+      this.close();
+      if (this.rename) renameSync(this.rename.from, this.rename.to);
+      this.rename = undefined;
+    });
+  }
+
+  /** Does nothing after `commit`. */
+  discard(): void {
+    this.close();
+    if (this.rename && statOf(this.rename.from)) rmSync(this.rename.from);
+  }
+
+  private flush(): void {
+    const { descriptor, pending } = this;
+    this.pending = '';
+    if (descriptor !== undefined) this.attempt(() => writeFileSync(descriptor, pending));
+  }
+
+  private close(): void {
+    const { descriptor } = this;
+    this.descriptor = undefined;
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+
+  private attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.discard();
+      throw new InputError(`cannot write ${this.path}: ${(error as Error).message}`);
+    }
+  }
+}
