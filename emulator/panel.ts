@@ -1,5 +1,6 @@
 import { InputPort } from './devices/input-port.ts';
 import { OutputPort } from './devices/output-port.ts';
+import { Pio } from './devices/pio.ts';
 import type { Machine } from './machine.ts';
 import type { PanelRole } from './system/system.ts';
 
@@ -19,14 +20,32 @@ export interface PanelView {
   readonly keys: Row;
 }
 
+const HEX_DIGITS = [0x3f, 0x06, 0x5b, 0x4f, 0x66, 0x6d, 0x7d, 0x07, 0x7f, 0x6f, 0x77, 0x7c, 0x39, 0x5e, 0x79, 0x71];
+const GLYPHS: ReadonlyMap<number, string> = new Map([
+  ...HEX_DIGITS.map((segments, value): [number, string] => [segments, value.toString(16).toUpperCase()]),
+  // Other common shapes of 7 and 9.
+  [0x27, '7'],
+  [0x67, '9'],
+  [0x40, '-'],
+  [0x00, ' '],
+]);
+
+/** The digits as a person reads them, from the left: 0 to 9, A to F, - and space, with ? for any other shape. */
+export const readDigits = (digits: readonly number[]): string =>
+  digits
+    .map((segments) => GLYPHS.get(segments) ?? '?')
+    .reverse()
+    .join('');
+
 /** The board's lights and controls, whichever ports they are wired to. */
 export class Panel {
   constructor(private readonly machine: Machine) {}
 
   view(): PanelView {
-    const digits = this.rows('digits').flatMap(({ width, value }) =>
-      Array.from({ length: Math.ceil(width / 8) }, (_, digit) => (value >>> (8 * digit)) & 0x7f),
-    );
+    const digits = this.rows('digits').flatMap(({ width, value }) => {
+      const stride = width % 7 ? 8 : 7;
+      return Array.from({ length: Math.ceil(width / stride) }, (_, digit) => (value >>> (stride * digit)) & 0x7f);
+    });
     const row = (role: PanelRole): Row => this.rows(role)[0] ?? { width: 0, value: 0 };
     return {
       redLeds: row('redLeds'),
@@ -56,6 +75,7 @@ export class Panel {
   private rows(role: PanelRole): Row[] {
     return this.ports(role).flatMap((port) => {
       if (port instanceof OutputPort) return [{ width: port.width, value: port.output }];
+      if (port instanceof Pio) return [{ width: port.width, value: port.shown(this.machine.cycle) }];
       return port instanceof InputPort ? [{ width: port.width, value: port.pins(this.machine.cycle) }] : [];
     });
   }

@@ -74,6 +74,8 @@ interface State {
   divisor: number;
   /** Bytes that were replaced before the program read them. */
   overruns: number;
+  /** Writes that met a full holding register. */
+  dropped: number;
 }
 
 interface Frame {
@@ -104,6 +106,7 @@ export class AvalonUart implements SerialDevice<State> {
       control: 0,
       divisor: settings.divisor,
       overruns: 0,
+      dropped: 0,
     };
   }
 
@@ -202,6 +205,7 @@ export class AvalonUart implements SerialDevice<State> {
     state.txData = byte;
     if (!(this.status(cycle) & Bit.Trdy)) {
       this.setFlags(state.flags | Bit.Toe);
+      state.dropped++;
       return;
     }
     state.writtenAt = cycle;

@@ -3,7 +3,7 @@
 // clears every bit. A header pin that nothing drives reads 0; on a board it floats.
 import { type Device, mergeLanes } from '../core/device.ts';
 
-const enum Offset {
+export const enum Offset {
   Data = 0,
   Direction = 4,
   InterruptMask = 8,
@@ -12,15 +12,19 @@ const enum Offset {
 
 // Cycles from a change at a pin until it shows.
 const DATA_DELAY = 1;
-const CAPTURE_DELAY = 2;
+export const CAPTURE_DELAY = 2;
 const IRQ_DELAY = 3;
 // Cycles from a write until it reaches the pins.
 const PIN_DELAYS = { latch: 2, direction: 1 } as const;
+
+export type Edge = 'rising' | 'falling' | 'any';
 
 export interface InputPortSettings {
   readonly width: number;
   readonly capturesEdges: boolean;
   readonly bidirectional: boolean;
+  /** Default: falling. */
+  readonly edge?: Edge;
 }
 
 /** What decides the level of the pins. */
@@ -51,6 +55,10 @@ interface State {
 
 const levels = ({ outside, latch, direction }: Drivers): number => (latch & direction) | (outside & ~direction);
 
+function edgesBetween(before: number, after: number, edge: Edge = 'falling'): number {
+  return (edge === 'rising' ? 0 : before & ~after) | (edge === 'falling' ? 0 : after & ~before);
+}
+
 export class InputPort implements Device<State> {
   state: State = {
     drivers: { outside: 0, latch: 0, direction: 0 },
@@ -63,7 +71,7 @@ export class InputPort implements Device<State> {
     outputChangedAt: 0,
   };
   readonly width: number;
-  private readonly bits: number;
+  protected readonly bits: number;
 
   constructor(private readonly settings: InputPortSettings) {
     this.width = settings.width;
@@ -147,15 +155,16 @@ export class InputPort implements Device<State> {
   }
 
   /** The drivers and the captured edges once every change up to `cycle` has happened. */
-  private replay(cycle: number): Pick<State, 'drivers' | 'captured'> {
+  protected replay(cycle: number): Pick<State, 'drivers' | 'captured'> {
     const { state } = this;
     if (!state.changes.length) return state;
+    const { capturesEdges, edge } = this.settings;
     let { drivers, captured } = state;
     for (const change of state.changes) {
       if (change.cycle > cycle) break;
       const before = levels(drivers);
       drivers = { ...drivers, [change.driver]: change.value };
-      if (this.settings.capturesEdges && change.cycle >= state.clearedAt) captured |= before & ~levels(drivers);
+      if (capturesEdges && change.cycle >= state.clearedAt) captured |= edgesBetween(before, levels(drivers), edge);
     }
     return { drivers, captured };
   }

@@ -42,10 +42,12 @@ interface State {
   control: number;
   /** Bytes that met a full receive FIFO. The core has no flag for this. */
   overruns: number;
+  /** Writes that met a full transmit FIFO. */
+  dropped: number;
 }
 
 export class Rs232 implements SerialDevice<State> {
-  state: State = { wire: emptyQueue(), listensFrom: 0, received: [], starts: [], control: 0, overruns: 0 };
+  state: State = { wire: emptyQueue(), listensFrom: 0, received: [], starts: [], control: 0, overruns: 0, dropped: 0 };
   readonly frameCycles: number;
   onTransmit?: (byte: number, start: number) => void;
   /** From the start edge until the byte can be read. */
@@ -87,6 +89,8 @@ export class Rs232 implements SerialDevice<State> {
       while (state.starts[0] < cycle - this.frameCycles) state.starts.shift();
       state.starts.push(start);
       this.onTransmit?.(value & 0xff, start);
+    } else {
+      state.dropped++;
     }
   }
 

@@ -1,4 +1,4 @@
-// The interval timer, altera_avalon_timer, with a 32-bit counter and a writable period.
+// The interval timer, altera_avalon_timer. Only the full-featured 32-bit one was measured.
 // It counts down once a cycle and reloads in the cycle after zero, so it repeats every period + 1.
 // It has no byte lanes: every write stores the low 16 bits.
 import type { Device } from '../core/device.ts';
@@ -6,10 +6,21 @@ import type { Device } from '../core/device.ts';
 const enum Offset {
   Status = 0,
   Control = 4,
-  PeriodLow = 8,
-  PeriodHigh = 12,
-  SnapLow = 16,
-  SnapHigh = 20,
+  /** Two or four halfwords of the period, then as many of the snapshot. */
+  Period = 8,
+}
+
+export interface TimerSettings {
+  readonly resetPeriod: number;
+  /** Default: 32. */
+  readonly counterBits?: 32 | 64;
+  /** It runs from reset, and has no CONT, START or STOP. */
+  readonly alwaysRuns?: boolean;
+  /** It waits for START, and then cannot be stopped. Its reset of the system is not modelled. */
+  readonly watchdog?: boolean;
+  /** A write to the period only reloads the counter. */
+  readonly fixedPeriod?: boolean;
+  readonly noSnapshot?: boolean;
 }
 
 const enum Control {
@@ -25,6 +36,8 @@ interface State {
   count: number;
   period: number;
   snapshot: number;
+  /** A double cannot hold 64 bits. The top halfword of the counts is at most 1, and this is the rest of it. */
+  excess: number;
   control: number;
   running: boolean;
   timedOut: boolean;
@@ -61,33 +74,31 @@ function nextChange({ now, count, running, wasZero }: State): number {
   return running || (count === 0 && !wasZero) ? now + count + 1 : Number.POSITIVE_INFINITY;
 }
 
+const halfword = (value: number, index: number): number => Math.floor(value / 0x10000 ** index) % 0x10000;
+
 export class Timer implements Device<State> {
   state: State;
+  private readonly halfwords: number;
+  private readonly unstoppable: boolean;
 
-  constructor(private readonly resetPeriod: number) {
+  constructor(private readonly settings: TimerSettings) {
+    this.halfwords = (settings.counterBits ?? 32) / 16;
+    this.unstoppable = Boolean(settings.alwaysRuns || settings.watchdog);
     this.state = this.afterReset(0);
   }
 
   peek(cycle: number, offset: Offset): number {
-    const { state } = this;
-    switch (offset) {
-      case Offset.Status: {
-        const { running, timedOut } = this.flagsAt(cycle);
-        return (running ? 2 : 0) | (timedOut ? 1 : 0);
-      }
-      case Offset.Control:
-        return state.control;
-      case Offset.PeriodLow:
-        return state.period & 0xffff;
-      case Offset.PeriodHigh:
-        return state.period >>> 16;
-      case Offset.SnapLow:
-        return state.snapshot & 0xffff;
-      case Offset.SnapHigh:
-        return state.snapshot >>> 16;
-      default:
-        return 0;
+    const { state, halfwords } = this;
+    if (offset === Offset.Status) {
+      const { running, timedOut } = this.flagsAt(cycle);
+      return (running ? 2 : 0) | (timedOut ? 1 : 0);
     }
+    if (offset === Offset.Control) return this.unstoppable ? state.control & Control.Ito : state.control;
+    const index = (offset - Offset.Period) / 4;
+    const absent = index < halfwords ? this.settings.fixedPeriod : this.settings.noSnapshot || index >= 2 * halfwords;
+    if (absent) return 0;
+    const place = index % halfwords;
+    return halfword(index < halfwords ? state.period : state.snapshot, place) + (place === 3 ? state.excess : 0);
   }
 
   read(cycle: number, offset: Offset): number {
@@ -95,23 +106,23 @@ export class Timer implements Device<State> {
   }
 
   write(cycle: number, offset: Offset, word: number): void {
-    const { state } = this;
+    const { state, halfwords, unstoppable } = this;
     const value = word & 0xffff;
+    const index = (offset - Offset.Period) / 4;
     advance(state, cycle);
-    if (offset === Offset.SnapLow || offset === Offset.SnapHigh) state.snapshot = state.count;
+    if (index >= halfwords && index < 2 * halfwords) state.snapshot = state.count;
     advance(state, cycle + 1);
     if (offset === Offset.Status) {
       state.timedOut = false;
     } else if (offset === Offset.Control) {
-      state.control = value & 15;
-      if (value & (Control.Start | Control.Stop)) state.running = (value & Control.Start) !== 0;
-    } else if (offset === Offset.PeriodLow || offset === Offset.PeriodHigh) {
-      const { period } = state;
-      state.period =
-        (offset === Offset.PeriodLow ? (period & 0xffff0000) | value : (period & 0xffff) | (value << 16)) >>> 0;
+      state.control = (value & 15) | (unstoppable ? Control.Cont : 0);
+      if (value & Control.Start) state.running = true;
+      else if (value & Control.Stop) state.running &&= unstoppable;
+    } else if (index < halfwords) {
+      if (!this.settings.fixedPeriod) this.setPeriod(index, value);
       advance(state, cycle + 2);
       state.count = state.period;
-      state.running = false;
+      state.running &&= unstoppable;
     }
   }
 
@@ -142,8 +153,17 @@ export class Timer implements Device<State> {
     return later;
   }
 
+  private setPeriod(index: number, value: number): void {
+    const { state } = this;
+    const kept = index === 3 ? Math.min(value, 1) : value;
+    if (index === 3) state.excess = value - kept;
+    state.period += (kept - halfword(state.period, index)) * 0x10000 ** index;
+  }
+
   private afterReset(now: number): State {
-    const period = this.resetPeriod;
-    return { now, count: period, period, snapshot: 0, control: 0, running: false, timedOut: false, wasZero: false };
+    const { resetPeriod: period, alwaysRuns = false, watchdog } = this.settings;
+    const control = this.unstoppable ? Control.Cont : 0;
+    const running = alwaysRuns && !watchdog;
+    return { now, count: period, period, snapshot: 0, excess: 0, control, running, timedOut: false, wasZero: false };
   }
 }

@@ -1,4 +1,8 @@
 import { DE1 } from './de1.ts';
+import { DE1_MEDIA } from './de1-media.ts';
+import { DE1_SOC } from './de1-soc.ts';
 import type { SystemDescription } from './system.ts';
 
-export const PRESETS: ReadonlyMap<string, SystemDescription> = new Map([DE1].map((system) => [system.name, system]));
+export const PRESETS: ReadonlyMap<string, SystemDescription> = new Map(
+  [DE1, DE1_MEDIA, DE1_SOC].map((system) => [system.name, system]),
+);

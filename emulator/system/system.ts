@@ -1,6 +1,9 @@
 // A board as plain data. Addresses and sizes are in bytes, and times in clock cycles.
 import type { AvalonUartSettings } from '../devices/avalon-uart.ts';
+import type { PioSettings } from '../devices/pio.ts';
 import type { LineFormat } from '../devices/serial-line.ts';
+import type { TimerSettings } from '../devices/timer.ts';
+import type { VideoDmaSettings } from '../devices/video.ts';
 
 /** The cycles for which the bus holds off each kind of access. */
 export interface FixedWaits {
@@ -26,6 +29,8 @@ export interface MemoryDescription {
   readonly aliasOf?: string;
   /** Set for what is no place for a stack: flash, ROM and video buffers. */
   readonly use?: 'rom' | 'pixels' | 'characters';
+  /** The core's instruction master is not connected to it. */
+  readonly dataOnly?: boolean;
 }
 
 /** Where a device sits on the bus. */
@@ -45,7 +50,16 @@ export type DeviceSettings =
   | { readonly kind: 'outputPort'; readonly width: number }
   | { readonly kind: 'inputPort'; readonly width: number; readonly capturesEdges: boolean }
   | { readonly kind: 'expansionPort'; readonly width: number }
-  | { readonly kind: 'timer'; readonly resetPeriod: number }
+  | ({ readonly kind: 'pio' } & PioSettings)
+  /** `clockRatio` is the timer's clock over the core's, where they differ. */
+  | ({ readonly kind: 'timer'; readonly clockRatio?: number } & TimerSettings)
+  | { readonly kind: 'systemId'; readonly id: number; readonly timestamp: number }
+  | { readonly kind: 'performanceCounter'; readonly sections: number }
+  | { readonly kind: 'ps2'; readonly byteCycles: number }
+  | ({ readonly kind: 'videoDma' } & VideoDmaSettings)
+  | { readonly kind: 'characterControl'; readonly buffer: number }
+  /** Takes the place of a component that is not modelled. Its registers read 0, or as given by offset. */
+  | { readonly kind: 'standIn'; readonly component: string; readonly registers?: Readonly<Record<number, number>> }
   | { readonly kind: 'jtagUart' }
   | { readonly kind: 'rs232'; readonly format?: LineFormat }
   | ({ readonly kind: 'avalonUart' } & AvalonUartSettings);

@@ -1,0 +1,163 @@
+// From a design, as read from a file, to a system that a Machine can be built from.
+import { hex } from '../../assembler/image/hex.ts';
+import { InputError } from '../../assembler/image/input-error.ts';
+import { CHARACTER_BUFFER, deviceFor, MAX_CLOCK_HZ, type Surroundings } from './components.ts';
+import type { Component, Design } from './design.ts';
+import { standIn } from './stand-ins.ts';
+import type { CpuDescription, DeviceDescription, MemoryDescription, SystemDescription } from './system.ts';
+import { deviceWaits, type Fabric, type MemoryKind, memoryTiming } from './waits.ts';
+
+export interface ReadSystem {
+  readonly system: SystemDescription;
+  /** What will not act as on the board. */
+  readonly warnings: readonly string[];
+}
+
+const MAX_COMPONENTS = 512;
+const MAX_MEMORY_BYTES = 512 << 20;
+const CORES: Readonly<Record<string, CpuDescription['core']>> = { tiny: 'e', small: 's', fast: 'f' };
+const FLOATING_POINT = 'altera_nios_custom_instr_floating_point';
+
+const holds = ({ base, size }: Component | MemoryDescription, address: number): boolean =>
+  address >= base && address < base + size;
+
+function cpuOf({ cpu, cpuKind, customInstructions }: Design): CpuDescription {
+  const implementation = cpu.text('CPU_IMPLEMENTATION').toLowerCase();
+  if (!Object.hasOwn(CORES, implementation)) {
+    throw new InputError('the file does not say whether the core is an /e, an /s or an /f. Generate it again');
+  }
+  const hasMulx = cpu.flag('HARDWARE_MULX_PRESENT');
+  const usesLogic = /^LE|slow/.test(cpu.text('multiplierType') || cpu.text('muldiv_multiplierType'));
+  const multiplier = hasMulx ? 'dsp' : usesLogic ? 'logic' : 'embedded';
+  return {
+    core: CORES[implementation],
+    gen2: cpuKind.endsWith('gen2'),
+    multiplier: cpu.flag('HARDWARE_MULTIPLY_PRESENT') ? multiplier : undefined,
+    hasMulx,
+    hasDivide: cpu.flag('HARDWARE_DIVIDE_PRESENT'),
+    hasFloatingPoint: customInstructions.some((kind) => kind.startsWith(FLOATING_POINT)),
+    cpuId: cpu.word('CPU_ID_VALUE', 0),
+    resetAddress: cpu.word('RESET_ADDR'),
+    exceptionAddress: cpu.word('EXCEPTION_ADDR'),
+    breakAddress: cpu.word('BREAK_ADDR', 0),
+    instructionAddressBits: cpu.number('INST_ADDR_WIDTH', 1, 32, 31),
+    firstFetchWaits: 0,
+  };
+}
+
+function coreWarnings({ cpu, customInstructions }: Design): string[] {
+  const features = [
+    ...customInstructions.filter((kind) => kind !== FLOATING_POINT).map((kind) => `the custom instruction ${kind}`),
+    ...(cpu.number('NUM_OF_SHADOW_REG_SETS', 0, 63, 0) ? ['shadow register sets'] : []),
+    ...(cpu.has('TLB_NUM_ENTRIES') || cpu.flag('mmu_enabled') ? ['the MMU'] : []),
+    ...(cpu.has('MPU_NUM_DATA_REGIONS') || cpu.flag('mpu_enabled') ? ['the MPU'] : []),
+  ];
+  return features.length ? [`not modelled in the core: ${features.join(', ')}`] : [];
+}
+
+function isMemory(component: Component, cpu: CpuDescription): boolean {
+  const { kind, size } = component;
+  // An EPCS controller calls itself a memory for the sake of its boot ROM.
+  if (/epcs|epcq/i.test(kind)) return false;
+  if (component.isMemory || holds(component, cpu.exceptionAddress)) return true;
+  return size >= 256 && (kind === CHARACTER_BUFFER || /onchip_mem|sd?ram|flash|ddr|emif|memphy/i.test(kind));
+}
+
+function memoryKind({ kind }: Component): MemoryKind {
+  if (kind.includes('onchip') || kind === CHARACTER_BUFFER) return 'onchip';
+  return /sram/i.test(kind) ? 'sram' : 'sdram';
+}
+
+function useOf({ kind, settings }: Component): MemoryDescription['use'] {
+  if (kind === CHARACTER_BUFFER) return 'characters';
+  return /flash/i.test(kind) || settings.text('WRITABLE') === '0' ? 'rom' : undefined;
+}
+
+/** The memories that fit within the limit, which goes to the smaller first. */
+function memoriesOf(components: readonly Component[], cpu: CpuDescription, fabric: Fabric): MemoryDescription[] {
+  const candidates = components.filter((component) => isMemory(component, cpu)).sort((a, b) => a.size - b.size);
+  const memories: MemoryDescription[] = [];
+  let total = 0;
+  for (const component of candidates) {
+    const { name, module, base, size, dataOnly } = component;
+    const firstPort = candidates.find((other) => other.module === module && other.size === size) ?? component;
+    if (firstPort === component) total += size;
+    if (total > MAX_MEMORY_BYTES) break;
+    const aliasOf = firstPort === component ? undefined : firstPort.name;
+    const timing = memoryTiming(memoryKind(component), fabric);
+    memories.push({ name, base, size, timing, use: useOf(component), aliasOf, dataOnly });
+  }
+  if (memories.length) return memories;
+  throw new InputError(`the core reaches no memory of up to ${MAX_MEMORY_BYTES >> 20} MiB, so nothing can run`);
+}
+
+/** Keeps stacks out of a memory that is given over to a picture. */
+function withVideoUse(
+  memory: MemoryDescription,
+  devices: readonly DeviceDescription[],
+  cpu: CpuDescription,
+): MemoryDescription {
+  const dma = devices.filter((device) => device.kind === 'videoDma').find(({ front }) => holds(memory, front));
+  if (!dma || holds(memory, cpu.exceptionAddress)) return memory;
+  return { ...memory, use: dma.format === 'text' ? 'characters' : 'pixels' };
+}
+
+function checkMap(components: readonly Component[]): void {
+  if (components.length > MAX_COMPONENTS) {
+    throw new InputError(`the system has more than the limit of ${MAX_COMPONENTS} components`);
+  }
+  for (const { name, base, size } of components) {
+    if (base % 4 === 0 && base + size <= 2 ** 32) continue;
+    throw new InputError(`${name} cannot lie at ${hex(base)} with ${size} bytes. Generate the file again`);
+  }
+}
+
+export function buildSystem(design: Design): ReadSystem {
+  checkMap(design.components);
+  const cpu = cpuOf(design);
+  const clockHz = design.cpu.number(design.cpu.has('CPU_FREQ') ? 'CPU_FREQ' : 'FREQ', 0, MAX_CLOCK_HZ, 0) || 50_000_000;
+  const fabric: Fabric = {
+    core: cpu.core,
+    interconnect: design.cpuKind === 'altera_nios2' ? 'sopc' : 'qsys',
+    clockHz,
+    hasInstructionCache: design.cpu.word('ICACHE_SIZE', 0) > 0,
+    hasDataCache: design.cpu.word('DCACHE_SIZE', 0) > 0,
+  };
+  // The first of a kind is the one that the host uses, and digits go from HEX0 up.
+  const rank = ({ name }: Component): string =>
+    name === design.stdout ? '' : name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(4, '0'));
+  const components = design.components.toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1));
+  const memories = memoriesOf(components, cpu, fabric);
+  const warnings = [...design.warnings, ...coreWarnings(design)];
+  const around: Surroundings = { clockHz, components, memories, warn: (message) => warnings.push(message) };
+
+  const devices = components
+    .filter(({ name }) => !memories.some((memory) => memory.name === name))
+    .map((component): DeviceDescription => {
+      const { name, base, size, irq } = component;
+      const settings = deviceFor(component, around) ?? standIn(component.kind);
+      return { name, base, size, irq, ...deviceWaits(settings.kind, fabric), ...settings };
+    });
+  const missing = devices
+    .filter((device) => device.kind === 'standIn')
+    .map(({ name, component }) => `${name} (${component})`);
+  if (missing.length)
+    warnings.push(`not modelled, so writes are ignored and reads give a constant: ${missing.join(', ')}`);
+  const stdout = devices.find(({ name }) => name === design.stdout);
+  if (stdout?.kind === 'avalonUart')
+    warnings.push(`the program prints to ${stdout.name}, a serial port. Connect it with --serial`);
+
+  const addressBits = Math.max(cpu.instructionAddressBits, design.cpu.number('DATA_ADDR_WIDTH', 1, 32, 31));
+  const system: SystemDescription = {
+    name: design.name,
+    clockHz,
+    timing: 'approximate',
+    cpu,
+    addressMask: 2 ** addressBits - 1,
+    unmappedWaits: 1,
+    memories: memories.map((memory) => withVideoUse(memory, devices, cpu)),
+    devices,
+    resetKey: devices.some(({ kind, role }) => kind === 'inputPort' && role === 'keys') ? 0 : undefined,
+  };
+  return { system, warnings };
+}

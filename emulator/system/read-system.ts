@@ -1,0 +1,51 @@
+import { InputError } from '../../assembler/image/input-error.ts';
+import { buildSystem, type ReadSystem } from './build-system.ts';
+import type { Design } from './design.ts';
+import { readSystemH } from './system-h.ts';
+
+/** The largest real .sopcinfo seen has 3.5 MB. */
+export const MAX_SYSTEM_BYTES = 16 << 20;
+
+const WANTED = "Name the .sopcinfo in the Quartus project, or the system.h in the program's _bsp folder";
+
+export function refuseHugeSystem(fileName: string, size: number): void {
+  if (size <= MAX_SYSTEM_BYTES) return;
+  throw new InputError(`${fileName} is larger than the limit of ${MAX_SYSTEM_BYTES >> 20} MiB for a system. ${WANTED}`);
+}
+
+/** Tells the kind of file by its start and end, so that a wrong one is refused before it is parsed. */
+async function readDesign(text: string, cpu?: string): Promise<Design> {
+  if (!text) throw new InputError(`the file is empty. ${WANTED}`);
+  if (text.startsWith('\x7fELF')) throw new InputError(`this is a program, not a system. ${WANTED}`);
+  if (text.startsWith('<')) {
+    const root = /<([A-Za-z_][\w.:-]{0,60})/.exec(text.slice(0, 8192).replace(/<!--.*?-->/gs, ''))?.[1];
+    if (root === 'system')
+      throw new InputError('this is a .qsys or .sopc design. Name the .sopcinfo that is generated from it');
+    if (root !== 'EnsembleReport')
+      throw new InputError(`this XML is not a system${root ? `: its root is <${root}>` : ''}. ${WANTED}`);
+    if (!/<\/EnsembleReport\s*>/.test(text.slice(-4096))) {
+      throw new InputError(
+        'the file is cut short: </EnsembleReport> is missing. Copy it again, or generate the system again',
+      );
+    }
+    return (await import('./sopcinfo.ts')).readSopcinfo(text, cpu);
+  }
+  if (/#[ \t]*define/.test(text) && !text.includes('\0')) return readSystemH(text, cpu);
+  throw new InputError(`this is neither a .sopcinfo nor a system.h. ${WANTED}`);
+}
+
+/** Reads a .sopcinfo or a system.h. `cpu` chooses among several cores. */
+export async function readSystem(
+  fileName: string,
+  text: string,
+  options: { readonly cpu?: string } = {},
+): Promise<ReadSystem> {
+  refuseHugeSystem(fileName, text.length);
+  try {
+    // Trimming also drops a byte order mark.
+    const design = await readDesign(text.trim(), options.cpu);
+    return buildSystem({ ...design, name: design.name || fileName });
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${fileName}: ${error.message}`) : error;
+  }
+}

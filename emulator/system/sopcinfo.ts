@@ -1,0 +1,144 @@
+// Reads the .sopcinfo that SOPC Builder, Qsys and Platform Designer write beside a system.
+import { parseXml, XmlElement, XmlError } from '@rgrove/parse-xml';
+import { InputError } from '../../assembler/image/input-error.ts';
+import { type Component, type Design, Settings } from './design.ts';
+
+const MACRO_PREFIX = 'embeddedsw.CMacro.';
+const NIOS_KINDS = /^altera_nios2(_qsys|_gen2)?$/;
+
+const childrenOf = (element: XmlElement | undefined, name: string): XmlElement[] =>
+  (element?.children ?? []).filter((child): child is XmlElement => child instanceof XmlElement && child.name === name);
+const textOf = (element: XmlElement, name: string): string => childrenOf(element, name)[0]?.text.trim() ?? '';
+const nameOf = (element: XmlElement): string => element.attributes.name ?? '';
+const kindOf = (element: XmlElement): string => element.attributes.kind ?? '';
+
+function settingsOf(element: XmlElement | undefined, owner: string): Settings {
+  const values = new Map<string, string>();
+  for (const parameter of childrenOf(element, 'parameter')) values.set(nameOf(parameter), textOf(parameter, 'value'));
+  for (const assignment of childrenOf(element, 'assignment')) {
+    const name = textOf(assignment, 'name');
+    if (name.startsWith(MACRO_PREFIX)) values.set(name.slice(MACRO_PREFIX.length), textOf(assignment, 'value'));
+  }
+  return new Settings(owner, values);
+}
+
+/** An element whose children are plain values. */
+function fieldsOf(element: XmlElement): Settings {
+  const fields = element.children.filter((child) => child instanceof XmlElement);
+  return new Settings(textOf(element, 'moduleName'), new Map(fields.map(({ name, text }) => [name, text])));
+}
+
+function parse(text: string): XmlElement | undefined {
+  try {
+    return parseXml(text).root ?? undefined;
+  } catch (error) {
+    if (error instanceof RangeError) throw new InputError('its XML is nested too deeply to be a system');
+    if (!(error instanceof XmlError)) throw error;
+    throw new InputError(`its XML is damaged: ${error.message.split('\n')[0]}. Generate the system again`);
+  }
+}
+
+function chooseCpu(modules: readonly XmlElement[], wanted: string | undefined, warnings: string[]): XmlElement {
+  const cpus = modules.filter((module) => NIOS_KINDS.test(kindOf(module)));
+  const names = cpus.map(nameOf).join(', ');
+  if (!cpus.length) {
+    const other = modules.map(kindOf).find((kind) => /niosv|hps|arm_a9/i.test(kind));
+    throw new InputError(
+      `this system has no Nios II${other ? `; its processor is ${other}` : ''}. Name the .sopcinfo of the system that has one`,
+    );
+  }
+  const cpu = cpus.find(
+    (candidate) => wanted === undefined || nameOf(candidate).toLowerCase() === wanted.toLowerCase(),
+  );
+  if (!cpu) throw new InputError(`this system has no core '${wanted}'. Choose from ${names}`);
+  if (wanted === undefined && cpus.length > 1) {
+    warnings.push(`this system has several cores (${names}), and only ${nameOf(cpu)} runs. Choose another with --cpu`);
+  }
+  return cpu;
+}
+
+/** A slave as the core's masters list it. Both masters list most memories. */
+interface Slave {
+  readonly module: XmlElement;
+  readonly name: string;
+  readonly base: number;
+  readonly span: number;
+  fetchable: boolean;
+}
+
+function slavesOf(cpu: XmlElement, modules: readonly XmlElement[]): Slave[] {
+  const byName = new Map(modules.map((module) => [nameOf(module), module]));
+  const slaves = new Map<string, Slave>();
+  for (const master of childrenOf(cpu, 'interface')) {
+    for (const block of childrenOf(master, 'memoryBlock').map(fieldsOf)) {
+      const module = byName.get(block.text('moduleName'));
+      // What lies behind a bridge is listed too. A core's own slave is its debug module.
+      if (!module || NIOS_KINDS.test(kindOf(module)) || block.flag('isBridge')) continue;
+      const base = block.word('baseAddress');
+      const key = `${nameOf(module)} ${base}`;
+      const span = block.number('span', 1, 2 ** 32);
+      const slave = slaves.get(key) ?? { module, name: block.text('slaveName'), base, span, fetchable: false };
+      slave.fetchable ||= nameOf(master).includes('instruction');
+      slaves.set(key, slave);
+    }
+  }
+  return [...slaves.values()];
+}
+
+function componentsOf(cpu: XmlElement, modules: readonly XmlElement[]): Component[] {
+  const interrupts = childrenOf(cpu, 'interface').flatMap((receiver) =>
+    childrenOf(receiver, 'interrupt').map(fieldsOf),
+  );
+  const lines = new Map(interrupts.map((line) => [line.text('moduleName'), line.number('interruptNumber', -1, 31)]));
+  const slaves = slavesOf(cpu, modules);
+  const slaveCounts = new Map<XmlElement, number>();
+  for (const { module } of slaves) slaveCounts.set(module, (slaveCounts.get(module) ?? 0) + 1);
+
+  return slaves.map(({ module, name, base, span, fetchable }): Component => {
+    const moduleName = nameOf(module);
+    const port = settingsOf(
+      childrenOf(module, 'interface').find((candidate) => nameOf(candidate) === name),
+      moduleName,
+    );
+    // Quartus 15 lists such a slave's span four times too big.
+    const nativeSpan = port.text('addressAlignment') === 'NATIVE' ? 4 * port.number('addressSpan', 0, 2 ** 32, 0) : 0;
+    const irq = lines.get(moduleName) ?? -1;
+    return {
+      name: slaveCounts.get(module) === 1 || name === 's1' ? moduleName : `${moduleName}_${name}`,
+      module: moduleName,
+      kind: kindOf(module),
+      base,
+      size: Math.min(span, nativeSpan || span),
+      irq: irq < 0 ? undefined : irq,
+      settings: settingsOf(module, moduleName),
+      isMemory: port.flag('isMemoryDevice'),
+      dataOnly: !fetchable,
+    };
+  });
+}
+
+function customInstructionsOf(root: XmlElement, cpu: XmlElement, modules: readonly XmlElement[]): string[] {
+  const targets = new Set(
+    childrenOf(root, 'connection')
+      .filter(
+        (link) => kindOf(link).includes('custom_instruction') && link.attributes.start?.startsWith(`${nameOf(cpu)}.`),
+      )
+      .map((link) => link.attributes.end?.split('.')[0]),
+  );
+  return modules.filter((module) => targets.has(nameOf(module))).map(kindOf);
+}
+
+export function readSopcinfo(text: string, cpuName?: string): Design {
+  const root = parse(text) as XmlElement;
+  const modules = childrenOf(root, 'module');
+  const warnings: string[] = [];
+  const cpu = chooseCpu(modules, cpuName, warnings);
+  return {
+    name: nameOf(root),
+    cpuKind: kindOf(cpu),
+    cpu: settingsOf(cpu, nameOf(cpu)),
+    components: componentsOf(cpu, modules),
+    customInstructions: customInstructionsOf(root, cpu, modules),
+    warnings,
+  };
+}
