@@ -12,6 +12,7 @@ import { WaitSkipper } from './cpu/waiting/wait-skipper.ts';
 import { createDevice } from './devices/create-device.ts';
 import { JtagUart } from './devices/jtag-uart.ts';
 import type { SerialDevice } from './devices/serial-line.ts';
+import { Translator } from './jit/translator.ts';
 import { Panel } from './panel.ts';
 import { DE1 } from './system/de1.ts';
 import type { DeviceSlot, SystemDescription } from './system/system.ts';
@@ -27,6 +28,8 @@ export interface Snapshot {
 export interface MachineOptions {
   /** Default: the fastest. Results and cycles are the same on both. */
   readonly engine?: 'interpreter' | 'jit';
+  /** For tests: translates code when it is first met, not when it is hot. */
+  readonly translateAtOnce?: boolean;
 }
 
 /** One board. It knows no wall clock: time passes only inside `run`. */
@@ -37,6 +40,7 @@ export class Machine {
   /** The first JTAG UART and the first UART with a connector, if the system has them. */
   readonly console?: JtagUart;
   readonly serial?: SerialDevice;
+  private readonly translator?: Translator;
   private readonly engine: WaitSkipper;
 
   constructor(
@@ -46,7 +50,8 @@ export class Machine {
     this.bus = new Bus(system);
     for (const description of system.devices) this.attach(description, createDevice(description));
     this.cpu = new Cpu(system.cpu, this.bus);
-    this.engine = new WaitSkipper(this.cpu, new Interpreter(this.cpu));
+    if (options.engine !== 'interpreter') this.translator = new Translator(this.cpu, options.translateAtOnce ?? false);
+    this.engine = new WaitSkipper(this.cpu, new Interpreter(this.cpu, this.translator));
     const devices = this.bus.devices.map(({ device }) => device);
     this.console = devices.find((device) => device instanceof JtagUart);
     this.serial = devices.find((device): device is SerialDevice => 'receive' in device);
@@ -148,6 +153,7 @@ export class Machine {
   writeMemory(address: number, bytes: Uint8Array, what = 'the range'): void {
     const start = this.locate(address, bytes.length, what);
     this.bus.storage.bytes.set(bytes, start);
+    this.bus.storage.touch(start, bytes.length);
     this.engine.storageChanged(start, bytes.length);
   }
 

@@ -43,6 +43,9 @@ export const ROW_HIT_WAITS = 15;
 /** A row hit is clear of a refresh that falls due more than this after it starts. */
 export const ROW_HIT_CLEARANCE = 12;
 
+/** No access takes longer than this, and no refresh holds it up for longer. */
+export const LONGEST_ACCESS = 30;
+
 export interface SdramSnapshot extends SdramState {
   readonly epoch: number;
 }
@@ -118,6 +121,11 @@ export class Sdram {
     state.refreshDue = refreshDue;
     state.at = state.olderLeft = state.newerLeft = Math.min(cycle, refreshDue) - SETTLING;
     this.savedFor = -1;
+  }
+
+  /** The longest that accesses can take which would take `cycles` with no refresh. */
+  withRefreshes(cycles: number): number {
+    return cycles + LONGEST_ACCESS * (2 + Math.floor(cycles / Math.max(1, this.timing.refreshPeriod - LONGEST_ACCESS)));
   }
 
   /** The `tag` after a read. */

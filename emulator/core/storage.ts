@@ -1,5 +1,6 @@
 const WASM_PAGE = 0x10000;
-const SNAPSHOT_PAGE = 0x4000;
+/** The words in a page of a snapshot. */
+const PAGE_WORDS = 0x1000;
 
 /** The registers come first, and the memories after this. */
 export const MEMORIES_START = 0x1000;
@@ -7,44 +8,90 @@ export const MEMORIES_START = 0x1000;
 /** Pages by number. A page that is all zero is left out. */
 export type StoragePages = ReadonlyMap<number, Int32Array>;
 
+/** What is known of a word. A store to any but a `Plain` one must be followed by `noteStore`. */
+export const enum Mark {
+  /** Its page has never been written. */
+  Untouched,
+  Plain,
+  /** It has been translated. */
+  Code,
+}
+
+const ZEROS = new Int32Array(PAGE_WORDS);
+
 function samePage(words: Int32Array, start: number, other: Int32Array): boolean {
   for (let i = 0; i < other.length; i++) if (words[start + i] !== other[i]) return false;
   return true;
 }
 
-/** One buffer for the registers and every memory, which WebAssembly code can share. */
+/**
+ * One buffer for the registers and every memory, which WebAssembly code can share. The tables that
+ * follow them are as sparse as the memories: what is never written takes no room.
+ */
 export class Storage {
   readonly wasmMemory?: WebAssembly.Memory;
   readonly bytes: Uint8Array;
   readonly halves: Uint16Array;
   readonly words: Int32Array;
   readonly registers: Int32Array;
+  /** A `Mark` for each word. */
+  readonly marks: Uint8Array;
+  /** The translator's: a number for each word, and some words of its own. */
+  readonly entries: Uint16Array;
+  readonly scratch: Int32Array;
+  /** Told the index of a `Code` word that the program has stored to. */
+  onCodeStore?: (index: number) => void;
+  private readonly touched: number[] = [];
 
-  constructor(size: number) {
-    const pages = Math.ceil(size / WASM_PAGE);
+  constructor(leastSize: number) {
+    const size = Math.ceil(leastSize / WASM_PAGE) * WASM_PAGE;
+    const count = size / 4;
+    const pages = Math.ceil((size + 3 * count) / WASM_PAGE) + 1;
     if (typeof WebAssembly === 'object') this.wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     const buffer = this.wasmMemory?.buffer ?? new ArrayBuffer(pages * WASM_PAGE);
-    this.bytes = new Uint8Array(buffer);
-    this.halves = new Uint16Array(buffer);
-    this.words = new Int32Array(buffer);
+    this.bytes = new Uint8Array(buffer, 0, size);
+    this.halves = new Uint16Array(buffer, 0, size / 2);
+    this.words = new Int32Array(buffer, 0, count);
     this.registers = new Int32Array(buffer, 0, 32);
+    this.marks = new Uint8Array(buffer, size, count);
+    this.entries = new Uint16Array(buffer, size + count, count);
+    this.scratch = new Int32Array(buffer, size + 3 * count, WASM_PAGE / 4);
+    this.touchPage(0);
+  }
+
+  /** Makes snapshots cover a range of bytes. */
+  touch(start: number, length: number): void {
+    const pageBytes = 4 * PAGE_WORDS;
+    for (let page = Math.floor(start / pageBytes); page * pageBytes < start + length; page++) this.touchPage(page);
+  }
+
+  noteStore(index: number): void {
+    if (this.marks[index] === Mark.Code) this.onCodeStore?.(index);
+    else this.touch(4 * index, 4);
   }
 
   /** Copies the contents. Pages that are as in `earlier` are shared with it. */
   save(earlier?: StoragePages): StoragePages {
     const { words } = this;
-    const zeros = new Int32Array(SNAPSHOT_PAGE / 4);
     const pages = new Map<number, Int32Array>();
-    for (let page = 0, start = 0; start < words.length; page++, start += zeros.length) {
-      if (samePage(words, start, zeros)) continue;
+    for (const page of this.touched.sort((a, b) => a - b)) {
+      const start = page * PAGE_WORDS;
+      if (samePage(words, start, ZEROS)) continue;
       const old = earlier?.get(page);
-      pages.set(page, old && samePage(words, start, old) ? old : words.slice(start, start + zeros.length));
+      pages.set(page, old && samePage(words, start, old) ? old : words.slice(start, start + PAGE_WORDS));
     }
     return pages;
   }
 
   load(pages: StoragePages): void {
-    this.words.fill(0);
-    for (const [page, words] of pages) this.words.set(words, page * words.length);
+    for (const page of pages.keys()) this.touchPage(page);
+    for (const page of this.touched) this.words.set(pages.get(page) ?? ZEROS, page * PAGE_WORDS);
+  }
+
+  private touchPage(page: number): void {
+    const start = page * PAGE_WORDS;
+    if (this.marks[start] !== Mark.Untouched) return;
+    this.marks.fill(Mark.Plain, start, start + PAGE_WORDS);
+    this.touched.push(page);
   }
 }

@@ -32,6 +32,9 @@ export interface Warning {
 
 const POWER_UP_REGISTER = 0xdeadbeef;
 
+/** The HAL's `_exit` runs `cmpltui r0, r0, N` with one of two numbers, then branches to itself. Any other word gives -1. */
+export const exitStatusMarkedBy = (word: number): number => (word === 0x002af0b0 ? 0 : word === 0x002af070 ? 1 : -1);
+
 /** The core's state and its rare operations. An engine runs the instructions. */
 export class Cpu {
   state: CpuState;

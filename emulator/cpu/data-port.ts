@@ -1,5 +1,6 @@
 import { Operation } from '../../assembler/isa/operation.ts';
 import { type Bus, UNMAPPED_VALUE } from '../core/bus.ts';
+import { Mark } from '../core/storage.ts';
 import type { Cpu } from './cpu.ts';
 
 /** What an access may have changed besides memory. */
@@ -39,7 +40,7 @@ export class DataPort {
    */
   access(operation: Operation, word: number, address: number, time: number, pc: number, started: number): void {
     const { bus } = this;
-    const { words, halves, bytes } = bus.storage;
+    const { words, halves, bytes, marks } = bus.storage;
     const rb = (word >> 22) & 31;
     const isStore = operation >= Operation.Stb;
     const size = isStore ? 1 << (operation - Operation.Stb) : 1 << ((operation - Operation.Ldb) >> 1);
@@ -84,6 +85,7 @@ export class DataPort {
     else if (size === 4) words[at >> 2] = words[rb];
     else if (size === 2) halves[at >> 1] = words[rb];
     else bytes[at] = words[rb];
+    if (isStore && marks[at >> 2] !== Mark.Plain) bus.storage.noteStore(at >> 2);
   }
 }
 

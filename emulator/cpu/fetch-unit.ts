@@ -54,6 +54,11 @@ export class FetchUnit {
     this.recheckInterrupts();
   }
 
+  /** Before this time the run does not end, and no interrupt line is high. */
+  get undisturbedUntil(): number {
+    return Math.min(this.limit, this.quietUntil);
+  }
+
   /** Call this after anything that may have moved or unmasked an interrupt line. */
   recheckInterrupts(): void {
     this.quietUntil = IRQ_SAMPLED;

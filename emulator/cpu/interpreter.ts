@@ -2,20 +2,20 @@
 import { encodingOf, fieldA, fieldB, fieldC, OPX_SHIFT, signed16, unsigned5 } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
+import { Mark } from '../core/storage.ts';
+import type { Accelerator } from './accelerator.ts';
 import { type CoreModel, DATA_PRESENTED, IPENDING_SAMPLED } from './core-model.ts';
-import type { Cpu } from './cpu.ts';
+import { type Cpu, exitStatusMarkedBy } from './cpu.ts';
 import { DataPort, Effect } from './data-port.ts';
 import type { Engine, RunLimits, Stop } from './engine.ts';
 import { FetchUnit } from './fetch-unit.ts';
 import { highProduct, quotient } from './multiply-divide.ts';
 import { lookalikeOf } from './unused-encodings.ts';
 
-/** The HAL's `_exit` runs `cmpltui r0, r0, N` with one of these, then branches to itself. */
-const EXIT_SUCCESS = 0x002af0b0;
-const EXIT_FAILURE = 0x002af070;
-
 /** Times within a stint are small integers, which is what makes the loop fast. */
 const MAX_STINT = 2 ** 29;
+/** A stint of fewer cycles, such as a single step, is not offered to the accelerator. */
+const SHORT_STINT = 32;
 /** A copy, since an imported constant is looked up at every use. */
 const DATA_DELAY = DATA_PRESENTED;
 
@@ -39,22 +39,30 @@ export class Interpreter implements Engine {
   private readonly decoder: Int32Array;
   private passStops = false;
 
-  constructor(private readonly cpu: Cpu) {
+  constructor(
+    private readonly cpu: Cpu,
+    private readonly accelerator?: Accelerator,
+  ) {
     this.port = new DataPort(cpu);
     this.fetcher = new FetchUnit(cpu);
     this.decoder = decoderFor(cpu.model);
   }
 
-  /** It decodes each word as it runs it, so there is nothing to forget. */
-  storageChanged(): void {}
+  /** It decodes each word as it runs it, so it has nothing of its own to forget. */
+  storageChanged(start: number, length: number): void {
+    this.accelerator?.storageChanged(start, length);
+  }
 
   run({ untilCycle, breakpoints, passStops = false }: RunLimits): Stop {
     const { state } = this.cpu;
     this.passStops = passStops;
     while (state.cycle < untilCycle) {
       this.port.epoch = state.cycle;
-      this.fetcher.begin(state.cycle, Math.ceil(Math.min(untilCycle - state.cycle, MAX_STINT)) | 0, breakpoints);
-      const reason = this.runStint();
+      const limit = Math.ceil(Math.min(untilCycle - state.cycle, MAX_STINT)) | 0;
+      const accelerator = limit < SHORT_STINT ? undefined : this.accelerator;
+      this.fetcher.begin(state.cycle, limit, breakpoints);
+      accelerator?.begin(breakpoints);
+      const reason = this.runStint(accelerator);
       if (reason === 'exit') return { reason, status: state.exitStatus };
       if (reason !== 'cycle-limit') return { reason };
     }
@@ -63,10 +71,10 @@ export class Interpreter implements Engine {
 
   // One long function with the fields cut out by hand (see isa/fields.ts): calls and
   // object state in this loop would halve the emulator's speed.
-  private runStint(): Stop['reason'] {
+  private runStint(accelerator: Accelerator | undefined): Stop['reason'] {
     const { cpu, port, fetcher, decoder } = this;
     // The registers are the first 32 words of the storage.
-    const { words: r, halves, bytes } = cpu.bus.storage;
+    const { words: r, halves, bytes, marks } = cpu.bus.storage;
     const { cyclesPerShiftedBit } = cpu.model;
     let pc = cpu.state.pc | 0;
     let time = 0;
@@ -75,18 +83,28 @@ export class Interpreter implements Engine {
     let stop: Stop['reason'] | undefined;
 
     for (;;) {
-      const started = time;
+      let started = time;
       let word: number;
       if (time < horizon && (pc - fetcher.base) >>> 0 < fetcher.size >>> 0) {
         word = r[(pc + fetcher.toStorage) >> 2];
         time = (time + fetcher.plainWaits) | 0;
       } else {
+        if (
+          accelerator !== undefined &&
+          time >= accelerator.nextOffer &&
+          accelerator.offer(pc, time, fetcher.undisturbedUntil)
+        ) {
+          pc = accelerator.pc | 0;
+          started = time = accelerator.time | 0;
+          count = (count + accelerator.count) | 0;
+        }
         stop = fetcher.fetch(pc, time);
         pc = fetcher.pc | 0;
         if (stop !== undefined) break;
         word = fetcher.word | 0;
         time = (time + fetcher.waits) | 0;
         horizon = fetcher.horizon | 0;
+        if (accelerator !== undefined && accelerator.nextOffer < horizon) horizon = accelerator.nextOffer | 0;
       }
 
       const decoded = decoder[(word & 63) | ((word >> 5) & 0xfc0)];
@@ -129,7 +147,7 @@ export class Interpreter implements Engine {
             case Operation.Cmpgeui: r[rb] = +(a >>> 0 >= (signed & 0xffff)); break finished;
             case Operation.Cmpltui:
               r[rb] = +(a >>> 0 < (signed & 0xffff));
-              if (word === EXIT_SUCCESS || word === EXIT_FAILURE) cpu.state.exitStatus = +(word === EXIT_FAILURE);
+              if (rb === 0 && exitStatusMarkedBy(word) >= 0) cpu.state.exitStatus = exitStatusMarkedBy(word);
               break finished;
 
             case Operation.Sll: case Operation.Srl: case Operation.Sra: case Operation.Rol: case Operation.Ror:
@@ -150,6 +168,7 @@ export class Interpreter implements Engine {
               plain: if ((address - port.plainBase) >>> 0 < port.plainSize >>> 0) {
                 const at = (address + port.plainToStorage) | 0;
                 if (operation === Operation.Ldw && !(at & 3)) r[rb] = r[at >> 2];
+                else if (operation >= Operation.Stb && marks[at >> 2] !== Mark.Plain) break plain;
                 else if (operation === Operation.Stw && !(at & 3)) r[at >> 2] = r[rb];
                 else if (operation === Operation.Ldbu) r[rb] = bytes[at];
                 else if (operation === Operation.Stb) bytes[at] = r[rb];

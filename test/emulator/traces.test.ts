@@ -19,8 +19,11 @@ describe.each(TRACES)('$name', (trace) => {
     expect({ steps, stepHash: hex8(hash), ...outcome(machine, serialOut) }).toEqual(trace.result);
   });
 
-  test('one run gives the measured totals, and so does a rerun from a snapshot', () => {
-    const { machine, serialOut, end } = machineFor(trace);
+  test.each([
+    ['interpreted', { engine: 'interpreter' }],
+    ['translated', { translateAtOnce: true }],
+  ])('%s, one run gives the measured totals, and so does a rerun from a snapshot', (_, options) => {
+    const { machine, serialOut, end } = machineFor(trace, options);
     const limits = { untilCycle: 1e7, breakpoints: new Set([end]), passStops: true };
     machine.run({ ...limits, untilCycle: trace.result.totalCycles >> 1 });
     const [halfway, sent] = [machine.snapshot(), serialOut.length];
@@ -30,5 +33,6 @@ describe.each(TRACES)('$name', (trace) => {
       machine.restore(halfway);
       serialOut.length = sent;
     }
+    if (options.translateAtOnce) expect(machine.translator.translated).toBeGreaterThan(0);
   });
 });

@@ -42,7 +42,7 @@ function drivenLine(irq, inputs) {
 }
 
 /** A machine at the start of a trace, with its inputs booked, and the list that its serial output goes to. */
-export function machineFor({ system, program, inputs }) {
+export function machineFor({ system, program, inputs }, options) {
   const cpu = {
     ...DE1.cpu,
     resetAddress: number(system.resetAddress),
@@ -50,7 +50,10 @@ export function machineFor({ system, program, inputs }) {
     breakAddress: number(system.breakAddress ?? '0'),
     firstFetchWaits: system.firstFetchExtraWait,
   };
-  const machine = new Machine((system.name === 'basic-computer' ? basicComputer : otherSystem)(cpu, system.regions));
+  const machine = new Machine(
+    (system.name === 'basic-computer' ? basicComputer : otherSystem)(cpu, system.regions),
+    options,
+  );
   const irqInputs = inputs.filter(({ signal }) => signal === 'irq');
   for (let irq = 0; irq < 32 && system.name !== 'basic-computer'; irq++) {
     if (((number(system.irqMask) & ~machine.bus.connectedLines) >>> irq) & 1) {

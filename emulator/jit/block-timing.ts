@@ -1,0 +1,117 @@
+// What a block costs. The figures come from running the interpreter's own SDRAM model, so no rule is stated twice.
+import { encodingOf, unsigned5 } from '../../assembler/isa/fields.ts';
+import { Operation } from '../../assembler/isa/operation.ts';
+import type { Bus, Memory } from '../core/bus.ts';
+import { LONGEST_ACCESS, type Sdram } from '../core/sdram.ts';
+import type { Cpu } from '../cpu/cpu.ts';
+import { accessSize, isAccess, isShift, isStore, Operand, replay, type TimedStep } from '../cpu/timed-steps.ts';
+import type { Instruction, Window } from './instruction.ts';
+
+export const enum Timing {
+  /** It uses no SDRAM. */
+  Fixed,
+  /** It runs from the first SDRAM, and has a known cost while no refresh is near. */
+  Quiet,
+  /** It goes through the SDRAM model every time. */
+  Replayed,
+}
+
+const NEVER = 2 ** 29;
+
+export const firstSdram = (bus: Bus): Sdram | undefined => bus.memories.find(({ sdram }) => sdram)?.sdram;
+
+export const shiftsByRegister = (operation: Operation): boolean => isShift(operation) && operation < Operation.Slli;
+
+/** The most bits that an instruction adds to its block's variant. */
+export function variantBits({ operation, windows }: Instruction): number {
+  if (shiftsByRegister(operation)) return 5;
+  return windows.reduce((bits, { memory }) => bits + (memory.sdram ? 3 : 1), 0);
+}
+
+const fixedWaits = (memory: Memory, store: boolean): number => (store ? memory.writeWaits : memory.readWaits);
+
+function stepOf({ model }: Cpu, code: Memory, { pc, word, operation, windows }: Instruction): TimedStep {
+  let cycles = model.cycles[encodingOf(word)];
+  let operand = Operand.None;
+  if (shiftsByRegister(operation)) {
+    if (model.cyclesPerShiftedBit) operand = Operand.Cycles;
+  } else if (isShift(operation)) {
+    cycles += model.cyclesPerShiftedBit * unsigned5(word);
+  } else if (windows.length === 1 && !windows[0].memory.sdram) {
+    cycles += fixedWaits(windows[0].memory, isStore(operation));
+  } else if (isAccess(operation)) {
+    operand = isStore(operation) ? Operand.Store : Operand.Load;
+  }
+  return { code, offset: pc - code.base, cycles, operand, size: isAccess(operation) ? accessSize(operation) : 0 };
+}
+
+export class BlockTiming {
+  readonly kind: Timing;
+  readonly steps: readonly TimedStep[];
+  /** The cycles with the code's row open, no refresh near, and the usual operands. */
+  readonly usual: number = 0;
+  /** It never takes longer. */
+  readonly longest: number;
+  private readonly operands: Int32Array;
+
+  constructor(
+    private readonly cpu: Cpu,
+    readonly code: Memory,
+    readonly instructions: readonly Instruction[],
+  ) {
+    this.steps = instructions.map((instruction) => stepOf(cpu, code, instruction));
+    this.operands = Int32Array.from(instructions, ({ windows }, i) =>
+      windows[0] ? this.usualAddress(i, windows[0]) : 0,
+    );
+    const sdramsOf = ({ windows }: Instruction): Sdram[] => windows.flatMap(({ memory }) => memory.sdram ?? []);
+    const sdrams = [...new Set([...(code.sdram ? [code.sdram] : []), ...instructions.flatMap(sdramsOf)])];
+    const endsSettled = sdramsOf(instructions[instructions.length - 1]).length === 0;
+    if (sdrams.length === 0) this.kind = Timing.Fixed;
+    else if (sdrams.length === 1 && code.sdram && code.sdram === firstSdram(cpu.bus) && endsSettled)
+      this.kind = Timing.Quiet;
+    else this.kind = Timing.Replayed;
+    if (this.kind !== Timing.Replayed) this.usual = this.measure(true);
+
+    let longest = 0;
+    for (const [i, { cycles, operand }] of this.steps.entries()) {
+      longest += cycles + (code.sdram ? LONGEST_ACCESS : code.fetchWaits);
+      if (operand === Operand.Cycles) longest += 31 * cpu.model.cyclesPerShiftedBit;
+      else if (operand !== Operand.None) {
+        const waits = ({ memory }: Window): number =>
+          memory.sdram ? LONGEST_ACCESS : fixedWaits(memory, operand === Operand.Store);
+        longest += Math.max(...instructions[i].windows.map(waits));
+      }
+    }
+    this.longest = sdrams.reduce((cycles, sdram) => sdram.withRefreshes(cycles), longest);
+  }
+
+  /** What it adds if another row is open as the block begins. */
+  get rowMiss(): number {
+    return this.measure(false) - this.usual;
+  }
+
+  /** An address in a window that shares no row with the fetches before and after a step. */
+  usualAddress(index: number, { memory }: Window): number {
+    const rowBytes = memory.sdram?.rowBytes ?? 0;
+    return memory.base + (this.steps[index].offset < 2 * rowBytes ? 3 * rowBytes : 0);
+  }
+
+  /** What it adds if a step accesses `address`. */
+  extraFor(index: number, address: number): number {
+    const usual = this.operands[index];
+    this.operands[index] = address;
+    const extra = this.measure(true) - this.usual;
+    this.operands[index] = usual;
+    return extra;
+  }
+
+  private measure(rowIsOpen: boolean): number {
+    const { steps, code } = this;
+    const { sdram } = code;
+    const saved = sdram && { ...sdram.state };
+    sdram?.settle(0, sdram.readTag(steps[0].offset + (rowIsOpen ? 0 : sdram.rowBytes)), NEVER);
+    const cycles = replay(this.cpu.bus, steps, steps.length, this.operands, 0);
+    if (sdram) Object.assign(sdram.state, saved);
+    return cycles;
+  }
+}

@@ -1,0 +1,209 @@
+import { fieldA, fieldB, signed16 } from '../../assembler/isa/fields.ts';
+import { Operation } from '../../assembler/isa/operation.ts';
+import type { Sdram } from '../core/sdram.ts';
+import { Mark, type Storage } from '../core/storage.ts';
+import type { Cpu } from '../cpu/cpu.ts';
+import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
+import { type BlockTiming, Timing } from './block-timing.ts';
+import { pushRegister, pushResult, registerWritten } from './emit-operation.ts';
+import { EXIT_SHIFT, Local, OUT_OF_TIME, Slot } from './frame.ts';
+import type { Window } from './instruction.ts';
+import { type Code, type Label, Op } from './wasm.ts';
+
+/** The block whose end stores `Local.Exit` and returns. */
+export const LEAVE: Label = 'leave';
+
+/** From `Operation.Ldb` on. */
+const ACCESSES = [Op.Load8S, Op.Load8U, Op.Load16S, Op.Load16U, Op.Load, Op.Store8, Op.Store16, Op.Store];
+
+export const slotAddress = ({ scratch }: Storage, slot: number): number => scratch.byteOffset + 4 * slot;
+
+/**
+ * Emits a block, up to where it chooses the next. Registers are read from locals, and are also written
+ * to the storage before any way out, so that leaving costs nothing more. Time is added at the end.
+ */
+export class BlockEmitter {
+  private readonly storage: Storage;
+  /** Registers whose value is not yet in the storage. */
+  private unsaved = 0;
+  private variantBits = 0;
+
+  constructor(
+    private readonly cpu: Cpu,
+    private readonly code: Code,
+    private readonly timing: BlockTiming,
+    private readonly id: number,
+  ) {
+    this.storage = cpu.bus.storage;
+  }
+
+  /** An indirect jump leaves its destination in `Local.Target`. */
+  emit(rowIsOpen: boolean): void {
+    const { code, timing } = this;
+    code.get(Local.Time).with(Op.GtS, -timing.longest);
+    this.leaveIf(OUT_OF_TIME);
+    code.const(0).tee(Local.Extra).set(Local.Variant);
+    if (timing.kind === Timing.Quiet && !rowIsOpen) {
+      code.loadFrom(slotAddress(this.storage, Slot.Tag)).with(Op.Ne, this.tagOf(0));
+      this.addIf(timing.rowMiss);
+    }
+    for (let index = 0; index < timing.instructions.length; index++) this.emitInstruction(index);
+    this.saveRegisters();
+    this.emitTime(rowIsOpen);
+    code.get(Local.Count).with(Op.Add, timing.instructions.length).set(Local.Count);
+  }
+
+  private emitInstruction(index: number): void {
+    const { code, timing } = this;
+    const instruction = timing.instructions[index];
+    const { operation, word, pc } = instruction;
+    const written = registerWritten(instruction);
+    if (isAccess(operation)) {
+      this.saveRegisters();
+      this.emitAccess(index);
+    } else {
+      if (operation === Operation.Jmp || operation === Operation.Callr) {
+        this.saveRegisters();
+        pushRegister(code, fieldA(word)).tee(Local.Target).with(Op.And, 3);
+        this.leaveIf(index);
+        code.get(Local.Target).with(Op.Eq, pc);
+        this.leaveIf(index);
+      }
+      if (timing.steps[index].operand === Operand.Cycles) this.emitShiftTime(index);
+      if (written) {
+        pushResult(code, instruction);
+        code.set(Local.Registers + written);
+      }
+    }
+    this.unsaved |= 1 << written;
+  }
+
+  private emitShiftTime(index: number): void {
+    const { code } = this;
+    pushRegister(code, fieldB(this.timing.instructions[index].word)).with(Op.And, 31).tee(Local.Temporary);
+    this.addToVariant(5);
+    code.get(Local.Temporary).with(Op.Mul, this.cpu.model.cyclesPerShiftedBit).tee(Local.Temporary);
+    code.get(Local.Extra).op(Op.Add).set(Local.Extra);
+    code.storeLocal(slotAddress(this.storage, Slot.Operands + index), Local.Temporary);
+  }
+
+  private emitAccess(index: number): void {
+    const { code, timing } = this;
+    const { operation, word, windows } = timing.instructions[index];
+    const sizeShift = Math.log2(timing.steps[index].size);
+    const op = ACCESSES[operation - Operation.Ldb];
+    code.open(Op.Block, windows);
+    for (const window of windows) {
+      const { memory, base } = window;
+      const isLast = window === windows[windows.length - 1];
+      code.open(Op.Block, window);
+      pushRegister(code, fieldA(word))
+        .with(Op.Add, signed16(word) - base)
+        .tee(Local.Offset);
+      // The rotation makes a misaligned address one that is out of range.
+      if (sizeShift) code.with(Op.Rotr, sizeShift);
+      code.with(Op.GeU, memory.size >>> sizeShift);
+      if (isLast) this.leaveIf(index);
+      else code.branch(Op.BrIf, window);
+
+      if (isStore(operation)) {
+        code
+          .get(Local.Offset)
+          .with(Op.ShrU, 2)
+          .memory(Op.Load8U, this.storage.marks.byteOffset + memory.start / 4);
+        code.with(Op.Ne, Mark.Plain);
+        this.leaveIf(index);
+        pushRegister(code.get(Local.Offset), fieldB(word)).memory(op, memory.start);
+      } else {
+        code
+          .get(Local.Offset)
+          .memory(op, memory.start)
+          .set(Local.Registers + fieldB(word));
+      }
+      if (timing.steps[index].operand !== Operand.None) this.emitAccessTime(index, window);
+      code.branch(Op.Br, windows).end();
+    }
+    code.end();
+  }
+
+  /** Notes an access for a replay, and adds what it costs beyond the usual. */
+  private emitAccessTime(index: number, window: Window): void {
+    const { code, timing } = this;
+    const { memory } = window;
+    code.const(0).get(Local.Offset).with(Op.Add, memory.base);
+    code.memory(Op.Store, slotAddress(this.storage, Slot.Operands + index));
+    if (timing.kind === Timing.Replayed) return;
+
+    const usualAddress = timing.usualAddress(index, window);
+    const usual = timing.extraFor(index, usualAddress);
+    if (window !== timing.instructions[index].windows[0]) {
+      code.const(1);
+      this.addIf(usual);
+    }
+    if (!memory.sdram) return;
+    const { operand, size, offset } = timing.steps[index];
+    if (operand === Operand.Load) {
+      const { rowBytes } = memory.sdram;
+      for (const row of new Set([offset & -rowBytes, (offset + 4) & -rowBytes])) {
+        code.get(Local.Offset).with(Op.Sub, row).with(Op.LtU, rowBytes);
+        this.addIf(timing.extraFor(index, memory.base + row) - usual);
+      }
+    } else if (size < 4) {
+      // The upper half of a word reaches the controller a cycle later.
+      code.get(Local.Offset).with(Op.ShrU, 1).with(Op.And, 1);
+      this.addIf(timing.extraFor(index, usualAddress + 2) - usual);
+    }
+  }
+
+  /** Takes 0 or 1 from the stack. */
+  private addIf(cycles: number): void {
+    this.code.tee(Local.Temporary);
+    this.addToVariant(1);
+    this.code.get(Local.Temporary).with(Op.Mul, cycles).get(Local.Extra).op(Op.Add).set(Local.Extra);
+  }
+
+  /** Takes a number of so many bits from the stack. A variant that is never read is compiled away. */
+  private addToVariant(bits: number): void {
+    this.code.with(Op.Shl, this.variantBits).get(Local.Variant).op(Op.Or).set(Local.Variant);
+    this.variantBits += bits;
+  }
+
+  private emitTime(rowIsOpen: boolean): void {
+    const { code, timing, storage } = this;
+    const askHost = (): Code => code.const(this.id).get(Local.Time).get(Local.Variant).callHost().set(Local.Time);
+    if (timing.kind === Timing.Replayed) {
+      askHost();
+      return;
+    }
+    code.get(Local.Time).get(Local.Extra).with(Op.Add, timing.usual).op(Op.Add);
+    if (timing.kind === Timing.Fixed) {
+      code.set(Local.Time);
+      return;
+    }
+    code.tee(Local.Temporary).loadFrom(slotAddress(storage, Slot.Due)).op(Op.LtS).open(Op.If);
+    code.get(Local.Temporary).set(Local.Time);
+    const tag = this.tagOf(timing.steps.length - 1);
+    if (!rowIsOpen || tag !== this.tagOf(0)) code.const(0).const(tag).memory(Op.Store, slotAddress(storage, Slot.Tag));
+    code.op(Op.Else);
+    askHost().end();
+  }
+
+  private tagOf(index: number): number {
+    return (this.timing.code.sdram as Sdram).readTag(this.timing.steps[index].offset);
+  }
+
+  /** Takes a condition from the stack. */
+  private leaveIf(index: number): void {
+    this.code
+      .const((this.id << EXIT_SHIFT) | index)
+      .set(Local.Exit)
+      .branch(Op.BrIf, LEAVE);
+  }
+
+  private saveRegisters(): void {
+    for (let register = 1; register < 32; register++) {
+      if ((this.unsaved >>> register) & 1) this.code.storeLocal(4 * register, Local.Registers + register);
+    }
+    this.unsaved = 0;
+  }
+}

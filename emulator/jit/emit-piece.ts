@@ -1,0 +1,99 @@
+// Nests a piece's blocks in WebAssembly's structured control flow, by way of their dominator tree.
+import type { Memory } from '../core/bus.ts';
+import type { Cpu } from '../cpu/cpu.ts';
+import { type BlockTiming, Timing } from './block-timing.ts';
+import { BlockEmitter, LEAVE, slotAddress } from './emit-block.ts';
+import { pushResult, registersRead, registerWritten } from './emit-operation.ts';
+import { JUMPED, Local, Slot } from './frame.ts';
+import { isConditional, isTransfer } from './instruction.ts';
+import { type Block, lastOf } from './piece.ts';
+import { Code, Op } from './wasm.ts';
+
+/** The registers that a piece may read before it writes them. */
+function registersNeeded(blocks: readonly Block[]): number {
+  const needed = blocks.map(() => 0);
+  // No path without a repeat is missed: a loop's head is passed before its body.
+  for (const { order, successors, instructions } of blocks.toReversed()) {
+    for (const next of successors.values()) needed[order] |= needed[next.order];
+    for (const instruction of instructions.toReversed()) {
+      needed[order] = (needed[order] & ~(1 << registerWritten(instruction))) | registersRead(instruction);
+    }
+  }
+  return needed[0];
+}
+
+const isLoopHead = ({ predecessors, order }: Block): boolean => predecessors.some((from) => from.order >= order);
+const isJoin = ({ predecessors, order }: Block): boolean =>
+  predecessors.filter((from) => from.order < order).length > 1;
+
+/** `timings` has one entry for each block, and the blocks are numbered from `firstId`. */
+export function emitPiece(cpu: Cpu, blocks: readonly Block[], timings: readonly BlockTiming[], firstId: number): Code {
+  const { storage } = cpu.bus;
+  const memory: Memory = timings[0].code;
+  const code = new Code();
+
+  /** Goes on at `Local.Target`, in another piece if there is one. */
+  function jumpOut(): void {
+    code.get(Local.Target).with(Op.Sub, memory.base).tee(Local.Offset).with(Op.LtU, memory.size).open(Op.If);
+    code
+      .get(Local.Offset)
+      .with(Op.ShrU, 1)
+      .memory(Op.Load16U, storage.entries.byteOffset + memory.start / 2);
+    code.tee(Local.Temporary).open(Op.If);
+    code.get(Local.Time).get(Local.Count).get(Local.Temporary).tailCall().end().end();
+    code.storeLocal(slotAddress(storage, Slot.Target), Local.Target);
+    code.const(JUMPED).set(Local.Exit).branch(Op.Br, LEAVE);
+  }
+
+  function goTo(from: Block, pc: number): void {
+    const next = from.successors.get(pc);
+    if (!next) {
+      code.const(pc).set(Local.Target);
+      jumpOut();
+    } else if (next.order <= from.order) code.branch(Op.Br, next.predecessors);
+    else if (isJoin(next)) code.branch(Op.Br, next);
+    else emitTree(next);
+  }
+
+  function rowIsOpen({ order, pc, predecessors }: Block): boolean {
+    const tagAt = (address: number): number | undefined => memory.sdram?.readTag(address - memory.base);
+    const leavesItOpen = (from: Block): boolean =>
+      timings[from.order].kind === Timing.Quiet && tagAt(lastOf(from).pc) === tagAt(pc);
+    return order > 0 && predecessors.every(leavesItOpen);
+  }
+
+  /** A block and all that it dominates. A loop is labelled by its head's predecessors, and a join by itself. */
+  function emitTree(block: Block): void {
+    const joins = blocks.filter((other) => other.dominator === block && isJoin(other));
+    if (isLoopHead(block)) code.open(Op.Loop, block.predecessors);
+    for (const join of joins.toReversed()) code.open(Op.Block, join);
+
+    new BlockEmitter(cpu, code, timings[block.order], firstId + block.order).emit(rowIsOpen(block));
+    const last = lastOf(block);
+    if (isConditional(last.operation)) {
+      pushResult(code, last);
+      code.open(Op.If);
+      goTo(block, last.target as number);
+      code.end();
+      goTo(block, last.pc + 4);
+    } else if (isTransfer(last.operation) && last.target === undefined) jumpOut();
+    else goTo(block, last.target ?? last.pc + 4);
+
+    for (const join of joins) {
+      code.end();
+      emitTree(join);
+    }
+    if (isLoopHead(block)) code.end();
+  }
+
+  const needed = registersNeeded(blocks);
+  for (let register = 1; register < 32; register++) {
+    if ((needed >>> register) & 1) code.loadFrom(4 * register).set(Local.Registers + register);
+  }
+  code.open(Op.Block, LEAVE);
+  emitTree(blocks[0]);
+  code.end();
+  code.storeLocal(slotAddress(storage, Slot.Time), Local.Time);
+  code.storeLocal(slotAddress(storage, Slot.Count), Local.Count);
+  return code.storeLocal(slotAddress(storage, Slot.Exit), Local.Exit);
+}

@@ -1,0 +1,43 @@
+// What translated code and the translator agree on. Translated code counts time from its horizon,
+// so its times are negative and each check is against a constant.
+
+/** Words of the storage's scratch area. */
+export const enum Slot {
+  // Written on leaving.
+  Time,
+  Count,
+  Exit,
+  Target,
+  /** The first SDRAM's open row and next refresh. While `Due` is `UNSETTLED`, only the `Sdram` knows its state. */
+  Tag,
+  Due,
+  /** The operands of the current block's steps. */
+  Operands,
+}
+
+export const UNSETTLED = -(2 ** 31);
+
+/** A general register rN is the local `Registers + N`. */
+export const enum Local {
+  Time,
+  /** Instructions run. */
+  Count,
+  Exit,
+  Target,
+  Offset,
+  Temporary,
+  /** The cycles that the block's operands add. */
+  Extra,
+  /** Tells apart the ways in which a block can use the SDRAM. */
+  Variant,
+  Registers,
+}
+
+export const LOCAL_COUNT = Local.Registers + 32;
+
+/** An exit is a block's number, shifted by this, plus the index of the instruction that it could not run. */
+export const EXIT_SHIFT = 6;
+/** In place of the index: the block might not end before the horizon. */
+export const OUT_OF_TIME = (1 << EXIT_SHIFT) - 1;
+/** In place of an exit: there is no translation for `Slot.Target`. */
+export const JUMPED = -1;

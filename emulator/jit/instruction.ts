@@ -1,0 +1,47 @@
+import { branchTarget, encodingOf, jumpTarget } from '../../assembler/isa/fields.ts';
+import { Operation } from '../../assembler/isa/operation.ts';
+import type { Memory } from '../core/bus.ts';
+import { type Cpu, exitStatusMarkedBy } from '../cpu/cpu.ts';
+
+/** A memory, at one of the addresses where it appears. */
+export interface Window {
+  readonly memory: Memory;
+  readonly base: number;
+}
+
+export interface Instruction {
+  readonly pc: number;
+  readonly word: number;
+  readonly operation: Operation;
+  /** Of a branch, `call` or `jmpi`. */
+  readonly target: number | undefined;
+  /** Where a load or a store is expected to go. The interpreter makes any other access. */
+  windows: readonly Window[];
+}
+
+export const isConditional = (operation: Operation): boolean => operation > Operation.Br && operation <= Operation.Bgeu;
+export const isTransfer = (operation: Operation): boolean => operation >= Operation.Br && operation <= Operation.Jmpi;
+
+/** The memory that holds `pc` at its own address. Code that runs from an alias is interpreted. */
+export function codeMemoryAt(cpu: Cpu, pc: number): Memory | undefined {
+  const memory = cpu.bus.memoryAt(pc);
+  return memory && (pc - memory.base) >>> 0 < memory.size && cpu.canReach(pc) ? memory : undefined;
+}
+
+export const wordIndex = (memory: Memory, pc: number): number => (memory.start + ((pc - memory.base) | 0)) >>> 2;
+
+const NO_WINDOWS: readonly Window[] = [];
+
+/** Undefined for what is left to the interpreter: whatever may warn, stop the run or affect interrupts. */
+export function instructionAt(cpu: Cpu, memory: Memory, pc: number): Instruction | undefined {
+  const word = cpu.bus.storage.words[wordIndex(memory, pc)];
+  const operation: Operation = cpu.model.operations[encodingOf(word)];
+  if (operation > Operation.Nextpc && operation !== Operation.DataCache && operation !== Operation.Barrier) {
+    return undefined;
+  }
+  let target: number | undefined;
+  if (operation === Operation.Call || operation === Operation.Jmpi) target = jumpTarget(word, pc);
+  else if (operation === Operation.Br || isConditional(operation)) target = branchTarget(word, pc);
+  if (target === pc || (target ?? 0) & 3 || exitStatusMarkedBy(word) >= 0) return undefined;
+  return { pc, word, operation, target, windows: NO_WINDOWS };
+}

@@ -1,0 +1,76 @@
+import { fieldA } from '../../assembler/isa/fields.ts';
+import { Register } from '../../assembler/isa/registers.ts';
+import type { Memory } from '../core/bus.ts';
+import type { Cpu } from '../cpu/cpu.ts';
+import type { Instruction, Window } from './instruction.ts';
+
+/** How often an address is reached before it is translated. Each time its code is overwritten multiplies that. */
+const HOT = 32;
+const STALE_FACTOR = 4;
+const HOTTEST = 2 ** 20;
+const MAX_WINDOWS = 3;
+/** A table that outgrows this starts again. */
+const MAX_RECORDS = 50_000;
+
+function record<Value>(table: Map<number, Value>, key: number, value: Value): void {
+  if (table.size >= MAX_RECORDS) table.clear();
+  table.set(key, value);
+}
+
+/** What has been seen of the program: which code is hot, and which memories each access uses. It only affects speed. */
+export class Profile {
+  /** The entries that await translation. */
+  readonly hot = new Set<number>();
+  private readonly heat = new Map<number, number>();
+  private readonly thresholds = new Map<number, number>();
+  private readonly windows = new Map<number, readonly Window[]>();
+  /** Where the latest surprising access went. */
+  private latest: Window | undefined;
+
+  constructor(
+    private readonly cpu: Cpu,
+    private readonly eager: boolean,
+  ) {}
+
+  warm(pc: number): void {
+    const heat = (this.heat.get(pc) ?? 0) + 1;
+    const isHot = heat >= this.thresholdOf(pc);
+    record(this.heat, pc, isHot ? 0 : heat);
+    if (isHot) this.hot.add(pc);
+  }
+
+  noteStale(pc: number): void {
+    record(this.thresholds, pc, Math.min(HOTTEST, STALE_FACTOR * this.thresholdOf(pc)));
+  }
+
+  /** Notes an access that translated code left to the interpreter. Returns true if a new translation would make it. */
+  noteAccess({ pc, word, windows: expected }: Instruction, address: number): boolean {
+    const window = this.windowAt(address);
+    const isSame = ({ base }: Window): boolean => base === window?.base;
+    if (!window || expected.some(isSame)) return false;
+    const seen = this.windows.get(pc) ?? [];
+    if (seen.some(isSame)) return true;
+    if (seen.length === MAX_WINDOWS) return false;
+    record(this.windows, pc, [...seen, window]);
+    if (fieldA(word) !== Register.Sp) this.latest = window;
+    return true;
+  }
+
+  /** The memories that an access has used, or else a guess. */
+  windowsOf({ pc, word }: Instruction, code: Memory): readonly Window[] {
+    const base = fieldA(word);
+    const isSteady = base === Register.Sp || base === Register.Gp;
+    const guess = isSteady ? this.windowAt(this.cpu.registers[base] - 4) : this.latest;
+    return this.windows.get(pc) ?? [guess ?? { memory: code, base: code.base | 0 }];
+  }
+
+  private thresholdOf(pc: number): number {
+    return this.thresholds.get(pc) ?? (this.eager ? 1 : HOT);
+  }
+
+  private windowAt(address: number): Window | undefined {
+    const { bus } = this.cpu;
+    const memory = bus.memoryAt(address);
+    return memory && { memory, base: (address - bus.offsetIn(memory, address)) | 0 };
+  }
+}
