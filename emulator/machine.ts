@@ -48,7 +48,7 @@ export class Machine {
     readonly options: MachineOptions = {},
   ) {
     this.bus = new Bus(system);
-    for (const description of system.devices) this.attach(description, createDevice(description));
+    for (const description of system.devices) this.attach(description, createDevice(description, this));
     this.cpu = new Cpu(system.cpu, this.bus);
     if (options.engine !== 'interpreter') this.translator = new Translator(this.cpu, options.translateAtOnce ?? false);
     this.engine = new WaitSkipper(this.cpu, new Interpreter(this.cpu, this.translator));

@@ -9,6 +9,8 @@ export interface Memory {
   readonly size: number;
   /** Where its first byte lies in the storage. */
   readonly start: number;
+  /** It is a second way to the bytes of another. */
+  readonly isAlias: boolean;
   readonly fetchWaits: number;
   readonly readWaits: number;
   readonly writeWaits: number;
@@ -35,9 +37,12 @@ export class Bus {
 
   constructor(system: SystemDescription) {
     let end = MEMORIES_START;
-    this.memories = system.memories.map(({ name, base, size, timing }) => {
-      const start = end;
-      end += Math.ceil(size / MEMORIES_START) * MEMORIES_START;
+    const starts = new Map<string | undefined, number>();
+    this.memories = system.memories.map(({ name, base, size, timing, aliasOf }) => {
+      const start = starts.get(aliasOf) ?? end;
+      const isAlias = start !== end;
+      end = Math.max(end, start + Math.ceil(size / MEMORIES_START) * MEMORIES_START);
+      starts.set(name, start);
       const fixed = 'fetch' in timing ? timing : { fetch: 0, read: 0, write: 0 };
       const sdram = 'fetch' in timing ? undefined : new Sdram(timing);
       return {
@@ -45,6 +50,7 @@ export class Bus {
         base,
         size,
         start,
+        isAlias,
         fetchWaits: fixed.fetch,
         readWaits: fixed.read,
         writeWaits: fixed.write,

@@ -98,7 +98,8 @@ export class Sdram {
     const { state } = this;
     // Equal futures then give equal snapshots.
     if (this.isSettled(0)) this.settle(0, state.tag, state.refreshDue);
-    const { phase, at, refreshDue, tag, olderLeft, newerLeft } = state;
+    const { phase, at, refreshDue, tag } = state;
+    const [olderLeft, newerLeft] = [Math.max(-1, state.olderLeft), Math.max(-1, state.newerLeft)];
     return { phase, at, refreshDue, tag, olderLeft, newerLeft, epoch: cycle };
   }
 

@@ -1,8 +1,10 @@
+import { fieldB } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { ControlRegister, Register } from '../../assembler/isa/registers.ts';
 import type { Bus } from '../core/bus.ts';
 import type { CpuDescription } from '../system/system.ts';
-import { type CoreModel, ECONOMY_CORE } from './core-model.ts';
+import { type CoreModel, coreModelFor } from './core-model.ts';
+import { runFloatingPoint } from './floating-point.ts';
 
 /** All of the core's state but its general registers, which are in the storage. */
 export interface CpuState {
@@ -31,6 +33,7 @@ export interface Warning {
 }
 
 const POWER_UP_REGISTER = 0xdeadbeef;
+const CPUID = 5;
 
 /** The HAL's `_exit` runs `cmpltui r0, r0, N` with one of two numbers, then branches to itself. Any other word gives -1. */
 export const exitStatusMarkedBy = (word: number): number => (word === 0x002af0b0 ? 0 : word === 0x002af070 ? 1 : -1);
@@ -39,7 +42,7 @@ export const exitStatusMarkedBy = (word: number): number => (word === 0x002af0b0
 export class Cpu {
   state: CpuState;
   readonly registers: Int32Array;
-  readonly model: CoreModel = ECONOMY_CORE;
+  readonly model: CoreModel;
   /** Told once for each kind and place. */
   onWarning?: (warning: Warning) => void;
   private readonly warned = new Map<Warning['kind'], Set<number>>();
@@ -48,6 +51,7 @@ export class Cpu {
     readonly description: CpuDescription,
     readonly bus: Bus,
   ) {
+    this.model = coreModelFor(description);
     this.registers = bus.storage.registers.fill(POWER_UP_REGISTER, 1);
     this.state = this.afterReset(0, 0);
   }
@@ -66,10 +70,10 @@ export class Cpu {
     return address >>> 0 <= -1 >>> (32 - this.description.instructionAddressBits);
   }
 
-  /** The classic core decodes three bits of the register's number. `cycle` is when ipending is sampled. */
+  /** `cycle` is when ipending is sampled. */
   readControl(number: number, cycle: number): number {
     const { state } = this;
-    switch (number & 7) {
+    switch (this.controlRegister(number)) {
       case ControlRegister.Status:
         return state.status;
       case ControlRegister.Estatus:
@@ -80,6 +84,8 @@ export class Cpu {
         return state.ienable;
       case ControlRegister.Ipending:
         return this.bus.pendingLines(cycle, state.ienable);
+      case CPUID:
+        return this.description.cpuId ?? 0;
       default:
         return 0;
     }
@@ -87,7 +93,7 @@ export class Cpu {
 
   writeControl(number: number, value: number): void {
     const { state } = this;
-    const register: ControlRegister = number & 7;
+    const register = this.controlRegister(number);
     if (register === ControlRegister.Status) state.status = value & 1;
     if (register === ControlRegister.Estatus) state.estatus = value & 1;
     if (register === ControlRegister.Bstatus) state.bstatus = value & 1;
@@ -100,6 +106,15 @@ export class Cpu {
     this.state.estatus = this.state.status;
     this.state.status = 0;
     return this.description.exceptionAddress | 0;
+  }
+
+  /** Runs an instruction that the core has no logic for. Returns the address of the next. */
+  runUnimplemented(word: number, pc: number, cycle: number): number {
+    const { description, registers } = this;
+    if (description.hasFloatingPoint && runFloatingPoint(word, registers)) return pc + 4;
+    this.warn('unimplemented', pc, cycle, word);
+    // The handbook promises ea = pc + 4, but the /e's logic adds rB as well.
+    return this.enterException(pc + 4 + (description.core === 'e' ? registers[fieldB(word)] : 0));
   }
 
   enterBreak(returnAddress: number): number {
@@ -122,6 +137,12 @@ export class Cpu {
     if (places.has(pc)) return;
     this.warned.set(kind, places.add(pc));
     this.onWarning?.({ kind, pc: pc >>> 0, cycle, value: value >>> 0 });
+  }
+
+  /** The classic /e decodes only three bits of a control register's number. */
+  private controlRegister(number: number): number {
+    const { core, gen2 } = this.description;
+    return core === 'e' && !gen2 ? number & 7 : number;
   }
 
   private afterReset(cycle: number, instructions: number): CpuState {

@@ -259,10 +259,7 @@ export class Interpreter implements Engine {
       case Operation.Bret: state.status = state.bstatus; fetcher.recheckInterrupts(); return a;
       case Operation.Trap: return cpu.enterException(next, rc);
       case Operation.Break: return cpu.enterBreak(next);
-      case Operation.Unimplemented:
-        cpu.warn('unimplemented', pc, fetcher.epoch + started, word);
-        // The handbook promises ea = pc + 4, but the logic adds rB as well.
-        return cpu.enterException(next + b);
+      case Operation.Unimplemented: return cpu.runUnimplemented(word, pc, fetcher.epoch + started);
       default: return next;
     }
   }

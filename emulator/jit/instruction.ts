@@ -25,7 +25,7 @@ export const isTransfer = (operation: Operation): boolean => operation >= Operat
 /** The memory that holds `pc` at its own address. Code that runs from an alias is interpreted. */
 export function codeMemoryAt(cpu: Cpu, pc: number): Memory | undefined {
   const memory = cpu.bus.memoryAt(pc);
-  return memory && (pc - memory.base) >>> 0 < memory.size && cpu.canReach(pc) ? memory : undefined;
+  return memory && !memory.isAlias && (pc - memory.base) >>> 0 < memory.size && cpu.canReach(pc) ? memory : undefined;
 }
 
 export const wordIndex = (memory: Memory, pc: number): number => (memory.start + ((pc - memory.base) | 0)) >>> 2;

@@ -1,7 +1,6 @@
 // Seeded random programs, run on the plain interpreter and on the translator side by side.
 import { deepStrictEqual } from 'node:assert';
 import { bitsOf, INSTRUCTIONS } from '../../assembler/isa/instructions.ts';
-import { Operation } from '../../assembler/isa/operation.ts';
 import { Machine } from '../../emulator/machine.ts';
 import { DE1 } from '../../emulator/system/de1.ts';
 import { range, seeded } from './random.ts';
@@ -14,13 +13,16 @@ const [CODE, TIMER_BASE, PATCH, COUNTER, ET, JUMP, EA, RA] = [20, 21, 22, 23, 24
 
 const iType = (name, b, a, immediate) => bitsOf(name) | (a << 27) | (b << 22) | ((immediate & 0xffff) << 6);
 const rType = (name, c, a = 0, b = 0, n = 0) => bitsOf(name) | (a << 27) | (b << 22) | (c << 17) | (n << 6);
+const operationOf = (name) => INSTRUCTIONS.get(name).operation;
 const named = (first, last) =>
-  [...INSTRUCTIONS].filter(([, { operation }]) => operation >= first && operation <= last).map(([name]) => name);
-const ARITHMETIC = named(Operation.Add, Operation.Roli);
-const PRODUCTS = named(Operation.Mul, Operation.Divu);
-const ACCESSES = named(Operation.Ldb, Operation.Stw);
-const BRANCHES = named(Operation.Br, Operation.Bgeu);
-const RARE = [...named(Operation.Nextpc, Operation.Trap), ...named(Operation.Rdctl, Operation.Barrier)];
+  [...INSTRUCTIONS]
+    .filter(([, { operation }]) => operation >= operationOf(first) && operation <= operationOf(last))
+    .map(([name]) => name);
+const ARITHMETIC = named('add', 'roli');
+const PRODUCTS = named('mul', 'divu');
+const ACCESSES = named('ldb', 'stw');
+const BRANCHES = named('br', 'bgeu');
+const RARE = [...named('nextpc', 'trap'), ...named('rdctl', 'sync')];
 
 /** Clears the timer, and goes on after the instruction that was interrupted or trapped. */
 const HANDLER = [iType('stwio', 0, TIMER_BASE, 0), iType('addi', ET, ET, 1), bitsOf('eret')];
@@ -139,8 +141,15 @@ function crawl(machine, limits) {
   }
 }
 
-/** The Basic Computer with each kind of core. */
-export const SYSTEMS = [DE1];
+const FIXED_WAITS = DE1.memories.map((memory, i) => ({ ...memory, timing: { fetch: i, read: 2 * i, write: 1 } }));
+const pipelined = (cpu) => ({
+  ...DE1,
+  cpu: { ...DE1.cpu, ...cpu },
+  memories: FIXED_WAITS,
+  devices: DE1.devices.map((device) => ({ ...device, readWaits: 4, writeWaits: 4 })),
+});
+const ARITHMETIC_UNITS = { multiplier: 'embedded', hasMulx: true, hasDivide: true, hasFloatingPoint: true };
+const SYSTEMS = [DE1, DE1, DE1, DE1, pipelined({ core: 's' }), pipelined({ core: 'f', ...ARITHMETIC_UNITS })];
 
 /** Throws unless both engines agree at every stop. Returns how many instructions ran, and how many as WebAssembly. */
 export function compareEngines(seed) {
@@ -150,7 +159,7 @@ export function compareEngines(seed) {
   const fast = start(setup, { translateAtOnce: true });
   const machines = [plain.machine, fast.machine];
   const inCode = () => setup.base + 4 * random.below(setup.code.length);
-  let saved;
+  let saved = plain.machine.snapshot();
   let instructions = 0;
   for (const stint of range(16)) {
     const before = plain.machine.cpu.state.instructions;
@@ -168,7 +177,7 @@ export function compareEngines(seed) {
     const isLost = !['cycle-limit', 'breakpoint'].includes(stops[0].reason) || (plain.machine.pc - setup.base) >>> 12;
     if (choice === 0) saved = plain.machine.snapshot();
     for (const machine of machines) {
-      if (choice === 1 && saved) machine.restore(saved);
+      if (choice === 1) machine.restore(saved);
       if (choice === 2) machine.pokeWord(address, machine.peekWord(other));
       if (isLost) machine.pc = address;
     }

@@ -97,7 +97,7 @@ export default defineCommand({
         );
         terminal?.endLine();
         if (stop.reason === 'fault') printError(describeStop(stop, machine, program));
-        else if (terminal || stop.reason === 'cycle-limit' || stop.reason === 'input-ended') {
+        else if (terminal || exitStatus(stop) !== 0 || stop.reason === 'input-ended') {
           printNote(describeStop(stop, machine, program));
         }
         for (const hook of hooks) await hook.finish?.(stop);
