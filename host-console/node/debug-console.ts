@@ -1,7 +1,8 @@
 // The debugger on standard input and output. The program prints on standard output, and the
 // debugger on standard error.
 import { fstatSync } from 'node:fs';
-import { createInterface, type Interface } from 'node:readline';
+import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
 import type { Diagnostic } from '../../assembler/diagnostics/diagnostic.ts';
 import { InputError } from '../../assembler/image/input-error.ts';
 import type { CommandInterpreter } from '../debugger/command-interpreter.ts';
@@ -13,6 +14,9 @@ const PROMPT = '(de1) ';
 /** Starts each line of the program's, where both kinds of output share a terminal. */
 const GUTTER = '│ ';
 const HISTORY_LINES = 1000;
+const CTRL_C = 3;
+const NEWLINE = 10;
+const RETURN = 13;
 const TONES: Readonly<Record<Tone, Style | undefined>> = {
   plain: undefined,
   headline: 'bold',
@@ -31,12 +35,10 @@ export class DebugConsole {
   private readonly sharesTerminal = Boolean(process.stdout.isTTY && process.stderr.isTTY);
   private readonly sharesFile = isSameFile(1, 2);
   private readonly decoder = new TextDecoder();
-  /** The program's last line, if it has not ended it. */
-  private openLine = '';
-  /** Lines that were typed while the program ran. */
-  private readonly typed: string[] = [];
+  /** Whether the program has printed part of a line where the debugger prints too. */
+  private lineIsOpen = false;
+  /** What is typed for the program, until its next slice. */
   private readonly input: Uint8Array[] = [];
-  private reader?: Interface;
 
   say(line: string, tone: Tone = 'plain'): void {
     const { stderr } = process;
@@ -54,13 +56,12 @@ export class DebugConsole {
   showOutput(bytes: Uint8Array): void {
     if (!this.sharesTerminal) {
       process.stdout.write(bytes);
-      if (this.sharesFile) this.openLine = bytes.at(-1) === 10 ? '' : ' ';
+      this.lineIsOpen = this.sharesFile && bytes.at(-1) !== NEWLINE;
       return;
     }
-    for (const piece of this.decoder.decode(bytes, { stream: true }).split(/(?<=\n)/)) {
-      const text = this.openLine || !piece ? piece : paint(process.stdout, 'cyan', GUTTER) + piece;
-      process.stdout.write(text);
-      this.openLine = text.endsWith('\n') ? '' : (this.openLine + text).slice(-process.stdout.columns || -80);
+    for (const piece of this.decoder.decode(bytes, { stream: true }).match(/[^\n]*\n|[^\n]+/g) ?? []) {
+      process.stdout.write(this.lineIsOpen ? piece : paint(process.stdout, 'cyan', GUTTER) + piece);
+      this.lineIsOpen = !piece.endsWith('\n');
     }
   }
 
@@ -68,64 +69,68 @@ export class DebugConsole {
   async converse(interpreter: CommandInterpreter): Promise<void> {
     const { interactive } = this;
     const { core } = interpreter.session;
-    const reader = createInterface({
-      input: process.stdin,
-      output: interactive ? process.stderr : undefined,
-      terminal: interactive,
-      crlfDelay: Number.POSITIVE_INFINITY,
-      historySize: HISTORY_LINES,
-      removeHistoryDuplicates: true,
-      completer: (line: string) => interpreter.complete(line),
-    });
     const commands: string[] = [];
     let busy = false;
     let ended = false;
     let wake = (): void => {};
 
+    // On a terminal, keys go to the line editor between commands, and to the program during one.
+    const keys = Object.assign(new PassThrough(), { setRawMode: (raw: boolean) => process.stdin.setRawMode(raw) });
+    if (interactive) {
+      process.stdin
+        .on('end', () => keys.end())
+        .on('data', (bytes: Uint8Array) => {
+          if (!busy) keys.write(bytes);
+          else if (bytes.includes(CTRL_C)) core.interrupt();
+          else this.input.push(bytes.map((byte) => (byte === RETURN ? NEWLINE : byte)));
+        });
+    }
+    const reader = createInterface({
+      input: interactive ? keys : process.stdin,
+      output: interactive ? process.stderr : undefined,
+      terminal: interactive,
+      prompt: PROMPT,
+      crlfDelay: Number.POSITIVE_INFINITY,
+      historySize: HISTORY_LINES,
+      removeHistoryDuplicates: true,
+      completer: (line: string) => interpreter.complete(line),
+    });
     reader.on('line', (line) => {
-      this.openLine = '';
-      if (interactive && busy) this.typed.push(`${line}\n`);
-      else commands.push(line);
+      commands.push(line);
       wake();
     });
     reader.on('close', () => {
       ended = true;
-      if (interactive) core.interrupt();
       wake();
+    });
+    reader.on('SIGINT', () => {
+      reader.write(null, { ctrl: true, name: 'e' });
+      reader.write(null, { ctrl: true, name: 'u' });
+      this.say("\nType 'quit' or Ctrl-D to leave", 'aside');
+      reader.prompt();
     });
     // Without a terminal, Ctrl-C comes as a signal. Between commands it ends the debugger.
     const leaveIfIdle = (): void => {
       if (!busy) reader.close();
     };
     process.on('SIGINT', leaveIfIdle);
-    reader.on('SIGINT', () => {
-      if (busy) return core.interrupt();
-      reader.write(null, { ctrl: true, name: 'e' });
-      reader.write(null, { ctrl: true, name: 'u' });
-      process.stderr.write('\n');
-      this.say("Type 'quit' or Ctrl-D to leave", 'aside');
-      reader.prompt();
-    });
-    this.reader = reader;
 
     while (!interpreter.done && (commands.length || !ended)) {
-      if (!commands.length) {
+      const line = commands.shift();
+      if (line === undefined) {
         this.endLine();
-        reader.setPrompt(PROMPT);
-        if (interactive) reader.prompt();
+        if (interactive) reader.prompt(true);
         await new Promise<void>((resolve) => {
           wake = resolve;
+          // Keys that came too late for the program start the next command.
+          for (const bytes of this.input.splice(0)) keys.write(bytes);
         });
         continue;
       }
-      const line = commands.shift() as string;
       if (!interactive && line.trim()) this.say(`${PROMPT}${line.trim()}`, 'aside');
       busy = true;
-      reader.setPrompt('');
       await (interactive && !line.trim() ? interpreter.repeat() : interpreter.execute(line));
       busy = false;
-      // What was typed as the program stopped came too late for it, and is taken as commands.
-      commands.push(...this.typed.splice(0));
     }
     if (interactive && ended) process.stderr.write('\n');
     process.off('SIGINT', leaveIfIdle);
@@ -144,21 +149,18 @@ export class DebugConsole {
       });
   }
 
-  /** Hands a running program the lines that were typed meanwhile. */
+  /** Hands a running program what was typed meanwhile. */
   async feed(target: Target): Promise<void> {
-    // Editing redraws the line from its prompt on, and the prompt is now the program's.
-    this.reader?.setPrompt(this.openLine);
-    if (this.input.length) process.stdin.resume();
-    const bytes = Buffer.concat([...this.input.splice(0), Buffer.from(this.typed.splice(0).join(''))]);
-    if (!bytes.length) return;
-    await target.sendInput(bytes).catch((error: unknown) => {
+    if (!this.input.length) return;
+    process.stdin.resume();
+    await target.sendInput(Buffer.concat(this.input.splice(0))).catch((error: unknown) => {
       if (!(error instanceof InputError)) throw error;
       this.say(error.message, 'error');
     });
   }
 
   endLine(): void {
-    if (this.openLine) process.stderr.write('\n');
-    this.openLine = '';
+    if (this.lineIsOpen) process.stderr.write('\n');
+    this.lineIsOpen = false;
   }
 }

@@ -45,7 +45,7 @@ interface Companion {
  * The instructions between checkpoints, which is the most that one step back replays. It is also
  * the cycles in a slice. Looking at each instruction is slower, so the stretches are then shorter.
  */
-const STRETCH = { plain: 1 << 22, observed: 1 << 18 } as const;
+const STRETCH = { plain: 1 << 21, observed: 1 << 18 } as const;
 /** A long replay leaves a checkpoint this far before its end, for the next steps back. */
 const LANDING_STRIP = 1 << 13;
 const NO_BREAKPOINTS: ReadonlySet<number> = new Set();

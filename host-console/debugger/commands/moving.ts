@@ -51,7 +51,7 @@ export const MOVING: readonly DebugCommand[] = [
     names: ['continue', 'c', 'cont'],
     operands: '[N]',
     summary: 'Run to the next stop, or to the Nth breakpoint',
-    details: ['Ctrl-C interrupts. On a terminal, the lines that you type meanwhile go to the program.'],
+    details: ['Ctrl-C interrupts. On a terminal, what you type meanwhile goes to the program.'],
     repeats: 'same',
     run: counted('continue'),
   },
