@@ -160,7 +160,7 @@ export class Checker {
     if (operation === Operation.Trap || operation === Operation.Unimplemented) {
       const hint = 'put a handler in .section .exceptions, "ax"';
       this.report('run-into-data', `an exception leads to ${place}`, hint);
-    } else if (next === pc + 4) {
+    } else if (next === pc + 4 && (operation < Operation.Call || operation > Operation.Jmpi)) {
       const hint = 'end a function with ret, and a program with a branch to itself or break';
       this.report('run-into-data', `the program runs on into ${place}`, hint);
     } else {

@@ -11,7 +11,7 @@ export const enum WordKind {
 }
 
 const NOP = 0x0001883a;
-const ASSEMBLY_FILE = /\.(s|asm|inc)$/i;
+const COMPILED_FILE = /\.(c|h|cc|cpp|cxx|hpp)$/i;
 
 /** What a program holds in each word of the bus's storage. */
 export function mapCode(program: Program, bus: Bus): Uint8Array {
@@ -27,11 +27,7 @@ export function mapCode(program: Program, bus: Bus): Uint8Array {
   const { segments, sections, symbols, lines } = program;
   for (const { address, bytes } of segments) mark(address, bytes.length, WordKind.Unknown);
   // In a program that is all assembly, every instruction has a line, so the rest of .text is data or padding.
-  const isAssembly =
-    lines.length > 0 &&
-    lines.every(
-      ({ file }) => ASSEMBLY_FILE.test(file) || (program.sources.has(file) && !/\.(c|h|cc|cpp)$/i.test(file)),
-    );
+  const isAssembly = lines.length > 0 && !lines.some(({ file }) => COMPILED_FILE.test(file));
   for (const { address, size, kind } of sections) {
     mark(address, size, kind === 'code' && !isAssembly ? WordKind.Unknown : WordKind.Data);
   }

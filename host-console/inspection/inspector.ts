@@ -1,5 +1,6 @@
 import type { Program } from '../../assembler/image/program.ts';
 import { encodingOf } from '../../assembler/isa/fields.ts';
+import { bitsOf } from '../../assembler/isa/instructions.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
 import { IRQ_SAMPLED } from '../../emulator/cpu/core-model.ts';
@@ -13,6 +14,7 @@ import { CHECK_NAMES, type CheckName, type Finding } from './findings.ts';
 import { type Profile, Profiler, type ProfilerState } from './profiler.ts';
 import { type MemoryAccess, type Observer, Step } from './step.ts';
 import { UartWatch } from './uart-watch.ts';
+import { WaitShortcut } from './wait-shortcut.ts';
 
 export interface InspectorOptions {
   /** Default: all. */
@@ -31,9 +33,10 @@ export interface InspectorSnapshot {
   readonly profiler?: ProfilerState;
 }
 
-/** Receivers are polled when the instruction count is a multiple of this, so slices make no difference. */
+/** Receivers are polled when the instruction count is a multiple of this, and after a wait. */
 const POLL_INSTRUCTIONS = 4096;
-const TRAP_ENCODING = 64 + 0x2d;
+const TRAP_ENCODING = encodingOf(bitsOf('trap'));
+const CYCLE_LIMIT: Stop = { reason: 'cycle-limit' };
 
 /** Runs a machine to the same states and cycles as `Machine.run`, and looks at every instruction. */
 export class Inspector {
@@ -42,7 +45,7 @@ export class Inspector {
   readonly observers: Observer[] = [];
   stopAtFindings = false;
   onFinding?: (finding: Finding) => void;
-  /** Asked after each load and store. True stops the run. */
+  /** Asked after each load and store, but only once round a loop that just waits. True stops the run. */
   watch?: (address: number, size: number, isStore: boolean) => boolean;
 
   private readonly step = new Step();
@@ -50,6 +53,7 @@ export class Inspector {
   private readonly checker: Checker;
   private readonly uarts: UartWatch;
   private readonly profiler?: Profiler;
+  private readonly shortcut: WaitShortcut;
   private readonly kinds: Uint8Array;
   /** A reset replaces this object. */
   private cpuState: CpuState;
@@ -67,6 +71,7 @@ export class Inspector {
     });
     this.uarts = new UartWatch(machine, (uart, direction) => this.checker.overrun(uart, direction));
     this.profiler = options.profile ? new Profiler() : undefined;
+    this.shortcut = new WaitShortcut(machine, this.stack, this.stepTo.bind(this), () => this.uarts.poll());
     this.kinds = mapCode(program, machine.bus);
     this.cpuState = machine.cpu.state;
   }
@@ -107,8 +112,13 @@ export class Inspector {
     if (snapshot.profiler) this.profiler?.restore(snapshot.profiler);
   }
 
-  run({ untilCycle, breakpoints, passStops }: RunLimits): InspectedStop {
+  run(limits: RunLimits): InspectedStop {
     this.noticeReset();
+    const needsEveryStep = this.profiler !== undefined || this.observers.length > 0;
+    return (needsEveryStep ? this.stepTo(limits.untilCycle, limits) : this.shortcut.run(limits)) ?? CYCLE_LIMIT;
+  }
+
+  private stepTo(untilCycle: number, { breakpoints, passStops }: RunLimits): InspectedStop | undefined {
     const { machine, step, kinds } = this;
     const { cpu, bus } = machine;
     const { state, registers } = cpu;
@@ -149,7 +159,7 @@ export class Inspector {
         return pendingStop;
       }
     }
-    return { reason: 'cycle-limit' };
+    return undefined;
   }
 
   private noticeReset(): void {

@@ -31,7 +31,7 @@ const flood = (count) => (machine) => {
   const { serial } = machine;
   for (let i = 0; i < count; i++) serial.receive(65, i * 6000, serial.format);
 };
-const readLate = `${START} movia r8, 80000\n 1: subi r8, r8, 1\n bne r8, zero, 1b\n movia r8, 0x10001010\n ldwio r9, 0(r8)\n break`;
+const readLate = `${START} movia r8, 40000\n 1: subi r8, r8, 1\n bne r8, zero, 1b\n movia r8, 0x10001010\n ldwio r9, 0(r8)\n break`;
 const send = (count) => `${START} movia r8, 0x10001010\n movi r9, ${count}
   1: stwio r9, 0(r8)\n subi r9, r9, 1\n bne r9, zero, 1b\n break`;
 
