@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { hiddenFleet, startGame } from '../support/game.ts';
+import { Inspector } from '../../host-console/inspection/inspector.ts';
+import { firmware, hiddenFleet, startGame } from '../support/game.ts';
 import { againstPeer, measureStrength } from '../support/link-games.ts';
 import { huntAndTarget, randomShots } from '../support/opponents.ts';
-import { FIRE, HELLO, READY } from '../support/peer.ts';
-import { range } from '../support/random.ts';
+import { FIRE, HELLO, Player, READY } from '../support/peer.ts';
+import { range, seeded } from '../support/random.ts';
 
 // A sample of the games in battleship.conformance.ts.
 test('the computer beats random shots', () => {
@@ -47,4 +48,19 @@ test('two computers play without special boats, and each seed gives other fleets
   });
   for (const fleet of fleets) expect(fleet.map(({ length }) => length)).toEqual([5, 4, 3, 3, 2]);
   expect(new Set(fleets.map(String)).size).toBe(8);
+});
+
+test('the run-time checks find nothing while it plays, and no byte from the line is lost', () => {
+  const rig = againstPeer({ game: 'computer', seed: 3, colour: true });
+  const { game } = rig;
+  const inspector = new Inspector(game.machines[0], firmware);
+  const run = game.run.bind(game);
+  game.run = (untilCycle) => {
+    inspector.run({ untilCycle });
+    run(untilCycle);
+    rig.port.write(new Uint8Array(8).fill(0x7e)); // Nearly half of what the line can carry.
+  };
+  const player = new Player(rig.link, { strategy: huntAndTarget, random: seeded(3), special: 3 });
+  rig.until(() => player.sea.afloat.length < 6 && [...player.marks.values()].includes('S'));
+  expect(inspector.findings).toEqual([]);
 });
