@@ -25,6 +25,8 @@ export const allSquares = (size = 10) => rectangle('A1', size, size, size);
 export const line = (corner, length, direction, size = 10) =>
   direction === 'v' ? rectangle(corner, length, 1, size) : rectangle(corner, 1, length, size);
 
+const GRID = [...ROWS].map((row) => line(`${row}1`, 10, 'h'));
+
 export const positions = (length, size = 10) =>
   allSquares(size)
     .flatMap((corner) => ['h', 'v'].map((direction) => line(corner, length, direction, size)))
@@ -79,7 +81,8 @@ export class Sea {
 
   /** The grid, a row as "A . . H W". */
   rows(showShips = false) {
-    const look = (square) => this.marks.get(square) ?? (showShips && this.shipAt(square) ? '#' : '.');
-    return [...ROWS.slice(0, this.size)].map((row) => [row, ...line(`${row}1`, this.size, 'h').map(look)].join(' '));
+    const ships = new Set(showShips ? [...this.fleet.values()].flat() : []);
+    const look = (square) => this.marks.get(square) ?? (ships.has(square) ? '#' : '.');
+    return GRID.slice(0, this.size).map((row) => `${row[0][0]} ${row.slice(0, this.size).map(look).join(' ')}`);
   }
 }
