@@ -1,0 +1,71 @@
+// Colours and completions for Nios II assembly. The names come from the assembler's own tables.
+import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
+import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from '@codemirror/language';
+import type { Extension } from '@codemirror/state';
+import { tags } from '@lezer/highlight';
+import { INSTRUCTIONS } from '../../../assembler/isa/instructions.ts';
+import { CONTROL_REGISTERS, REGISTERS } from '../../../assembler/isa/registers.ts';
+
+interface State {
+  inComment: boolean;
+  /** The statement's first word has gone by. */
+  inOperands: boolean;
+}
+
+const NAME = /^[A-Za-z_.$\\][\w.$\\]*/;
+
+function token(stream: StringStream, state: State): string | null {
+  if (stream.sol() || stream.eat(';')) state.inOperands = false;
+  if (stream.current()) return state.inComment ? 'comment' : null;
+  if (state.inComment || stream.match('/*')) {
+    state.inComment = !stream.match(/^.*?\*\//);
+    if (state.inComment) stream.skipToEnd();
+    return 'comment';
+  }
+  if (stream.eatSpace()) return null;
+  if (stream.match(/^#.*/)) return 'comment';
+  if (stream.match(/^"(\\.|[^"\\])*"?/) || stream.match(/^'(\\.|.)'?/)) return 'string';
+  if (!state.inOperands && stream.match(/^[\w.$]+\s*:/)) return 'labelName';
+  if (stream.match(/^\d+[bf]\b/)) return null;
+  if (stream.match(/^\d\w*/)) return 'number';
+  if (stream.match(/^%[a-z]\w*/)) return 'meta';
+  if (!stream.match(NAME)) {
+    stream.next();
+    return null;
+  }
+  const word = stream.current();
+  if (state.inOperands) return REGISTERS.has(word) || CONTROL_REGISTERS.has(word) ? 'atom' : null;
+  state.inOperands = true;
+  if (word.startsWith('.')) return 'meta';
+  return INSTRUCTIONS.has(word.toLowerCase()) ? 'keyword' : 'macroName';
+}
+
+const MNEMONICS: readonly Completion[] = [...INSTRUCTIONS.values()].map(({ mnemonic, help }) => ({
+  label: mnemonic,
+  detail: help,
+}));
+
+/** Only when asked, with Ctrl-Space: mnemonics are short, and a list that opens by itself gets in the way. */
+function complete(context: CompletionContext): CompletionResult | null {
+  return context.explicit ? { from: context.matchBefore(/\w*/)?.from ?? context.pos, options: MNEMONICS } : null;
+}
+
+const COLOURS = HighlightStyle.define([
+  { tag: tags.comment, color: 'var(--code-comment)' },
+  { tag: tags.string, color: 'var(--code-string)' },
+  { tag: tags.number, color: 'var(--code-number)' },
+  { tag: tags.keyword, color: 'var(--code-instruction)' },
+  { tag: tags.atom, color: 'var(--code-register)' },
+  { tag: [tags.meta, tags.macroName], color: 'var(--code-directive)' },
+  { tag: tags.labelName, fontWeight: '700' },
+]);
+
+export const niosLanguage: Extension = [
+  StreamLanguage.define<State>({
+    name: 'nios2',
+    startState: () => ({ inComment: false, inOperands: false }),
+    token,
+    languageData: { commentTokens: { line: '#' }, autocomplete: complete },
+  }),
+  syntaxHighlighting(COLOURS),
+];

@@ -1,0 +1,16 @@
+import type { Machine } from '../../../emulator/machine.ts';
+import type { PanelView } from '../../../emulator/panel.ts';
+
+/** What a worker tells the page about a board. */
+export interface BoardState {
+  readonly panel: PanelView;
+  readonly cycle: number;
+  readonly clockHz: number;
+  readonly resetKey?: number;
+  /** Board time over wall time, while it runs. */
+  readonly speed?: number;
+}
+
+export function boardState({ panel, cycle, system: { clockHz, resetKey } }: Machine, speed?: number): BoardState {
+  return { panel: panel.view(), cycle, clockHz, resetKey, speed };
+}

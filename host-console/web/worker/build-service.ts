@@ -1,0 +1,125 @@
+import type { AssembleResult, FindFile, SourceFile } from '../../../assembler/assemble.ts';
+import { type ImageFormat, readImage, writeImage } from '../../../assembler/formats/formats.ts';
+import { InputError } from '../../../assembler/image/input-error.ts';
+import { bareProgram, type Program } from '../../../assembler/image/program.ts';
+import { contentBytes } from '../../../assembler/syntax/source.ts';
+import type { ReadSystem } from '../../../emulator/system/build-system.ts';
+import { DE1 } from '../../../emulator/system/de1.ts';
+import { PRESETS } from '../../../emulator/system/presets.ts';
+import { readSystem } from '../../../emulator/system/read-system.ts';
+import type { SystemDescription } from '../../../emulator/system/system.ts';
+import { BUNDLE_PREFIX, type FirmwareBundle, Toolchain } from '../../firmware/toolchain.ts';
+import { baseName } from '../project/paths.ts';
+import { isSourceName, newFile, type Project, type ProjectFile, textOf } from '../project/project.ts';
+
+export interface Build extends AssembleResult {
+  readonly system: SystemDescription;
+}
+
+export interface Catalogue {
+  readonly systems: readonly string[];
+  readonly examples: readonly { readonly name: string; readonly summary: string; readonly files: ProjectFile[] }[];
+}
+
+const asSource = ({ name, content }: ProjectFile): SourceFile => ({ path: name, content });
+
+/** Gives an error about a file that file's name. */
+function reading<Result>({ name }: ProjectFile, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
+  }
+}
+
+/** The first sentence of a source's opening comment. */
+function summaryOf(file: ProjectFile): string {
+  const comment = /^(#.*\n)*/.exec(textOf(file) ?? '')?.[0] ?? '';
+  return /^.*?\.(?= |$)/.exec(comment.replace(/\s*^#\s*/gm, ' ').trim())?.[0] ?? '';
+}
+
+/** From a project's files to a program. */
+export class BuildService {
+  private readonly toolchain: Toolchain;
+  /** A .sopcinfo is large, and there is a build after every edit. */
+  private lastSystem?: { readonly text: string; readonly read: Promise<ReadSystem> };
+
+  constructor(private readonly bundle: FirmwareBundle) {
+    this.toolchain = new Toolchain(bundle);
+  }
+
+  catalogue(): Catalogue {
+    const { bundle, toolchain } = this;
+    const examples = toolchain.programNames.map((name) => {
+      const sources = toolchain.sourcesOf(name).map(({ path }) => path.slice(BUNDLE_PREFIX.length));
+      const paths = new Set([...sources, ...bundle.paths.filter((path) => path.startsWith(`${name}/`))]);
+      const files = [...paths].map((path) => newFile(baseName(path), bundle.read(path)));
+      return { name, files, summary: summaryOf(files.find((file) => file.name === 'main.s') ?? files[0]) };
+    });
+    return { systems: [...PRESETS.keys()], examples };
+  }
+
+  async build(project: Project): Promise<Build> {
+    let system = DE1;
+    try {
+      const read = await this.systemOf(project);
+      system = read.system;
+      const image = this.imageIn(project.files, system);
+      const result = image ? { program: image, diagnostics: [] } : this.assemble(project.files, system);
+      if (result.program && !result.program.segments.some(({ bytes }) => bytes.length)) {
+        throw new InputError('the program is empty, so there is nothing to run. Its code goes in a .s file, in .text');
+      }
+      const warnings = read.warnings.map((message) => ({ severity: 'warning', message, notes: [] }) as const);
+      return { program: result.program, diagnostics: [...result.diagnostics, ...warnings], system };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { system, diagnostics: [{ severity: 'error', message: error.message, notes: [] }] };
+    }
+  }
+
+  image(program: Program, format: ImageFormat): Uint8Array {
+    return writeImage(program, format);
+  }
+
+  private async systemOf({ system: name, files }: Project): Promise<ReadSystem> {
+    const preset = PRESETS.get(name);
+    if (preset) return { system: preset, warnings: [] };
+    const file = files.find((own) => own.name === name);
+    if (!file) throw new InputError(`there is no system '${name}'. Choose another`);
+    const text = textOf(file) ?? new TextDecoder().decode(contentBytes(asSource(file)));
+    if (this.lastSystem?.text !== text) this.lastSystem = { text, read: readSystem(name, text) };
+    return this.lastSystem.read;
+  }
+
+  /** A built image is run as it is. Sources beside it are only shown. */
+  private imageIn(files: readonly ProjectFile[], { cpu }: SystemDescription): Program | undefined {
+    const hasSources = files.some(({ name }) => isSourceName(name));
+    const images = files.flatMap((file) => {
+      const bytes = contentBytes(asSource(file));
+      // Beside sources, a .bin is there for .incbin.
+      const raw = !hasSources && /\.bin$/i.test(file.name) && bareProgram([{ address: cpu.resetAddress, bytes }]);
+      const program = reading(file, () => readImage(bytes, cpu.resetAddress)) ?? raw;
+      return program ? [{ name: file.name, program }] : [];
+    });
+    if (images.length < 2) return images[0]?.program;
+    throw new InputError(`${images.map(({ name }) => name).join(' and ')} are built images. Delete all but one`);
+  }
+
+  /** A .s file that another one includes is not assembled on its own. */
+  private assemble(files: readonly ProjectFile[], system: SystemDescription): AssembleResult {
+    const included = new Set<ProjectFile>();
+    const findFile: FindFile = (name, from) => {
+      const wanted = baseName(name);
+      const file =
+        files.find((own) => own.name === wanted) ??
+        files.find((own) => own.name.toLowerCase() === wanted.toLowerCase());
+      if (file && file.name !== from) included.add(file);
+      return file ? asSource(file) : { tried: [wanted] };
+    };
+    const sources = files.filter(({ name }) => isSourceName(name));
+    const result = this.toolchain.build(sources.map(asSource), { system, findFile });
+    const roots = sources.filter((file) => !included.has(file));
+    if (roots.length === sources.length || !roots.length) return result;
+    return this.toolchain.build(roots.map(asSource), { system, findFile });
+  }
+}

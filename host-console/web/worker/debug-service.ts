@@ -1,0 +1,267 @@
+import type { Diagnostic } from '../../../assembler/diagnostics/diagnostic.ts';
+import { InputError } from '../../../assembler/image/input-error.ts';
+import { bareProgram, type Program } from '../../../assembler/image/program.ts';
+import { keyboardOf } from '../../../emulator/keyboard.ts';
+import { Machine } from '../../../emulator/machine.ts';
+import { type Picture, renderScreen } from '../../../emulator/screen.ts';
+import { DE1 } from '../../../emulator/system/de1.ts';
+import type { SystemDescription } from '../../../emulator/system/system.ts';
+import { Debugger, type DebugStop, type Motion } from '../../debugger/debugger.ts';
+import type { DeviceView } from '../../debugger/device-views.ts';
+import { describeFinding } from '../../inspection/describe.ts';
+import { Inspector } from '../../inspection/inspector.ts';
+import type { Profile } from '../../inspection/profiler.ts';
+import { describeStop, describeWarning } from '../../run/messages.ts';
+import { CheckObserver } from '../../target/emulated-checks.ts';
+import { EmulatedTarget } from '../../target/emulated-target.ts';
+import type { Registers } from '../../target/target.ts';
+import { shownName } from '../project/paths.ts';
+import { type BoardState, boardState } from './board-state.ts';
+import {
+  type Call,
+  type CodeRow,
+  callStack,
+  codeAround,
+  type MemoryPage,
+  memoryPage,
+  type Place,
+  placeOf,
+} from './inspection.ts';
+import { type ConsoleUpdate, Transcript } from './transcript.ts';
+import { WorkerPace } from './worker-pace.ts';
+
+/** The costly parts of a frame are sent only while they are on view. */
+export interface FrameRequest {
+  readonly memory?: number;
+  readonly code?: number | 'pc';
+  readonly devices?: boolean;
+  readonly screen?: boolean;
+  readonly profile?: boolean;
+}
+
+export interface Status {
+  readonly state: 'ready' | 'running' | 'paused' | 'ended' | 'fault';
+  readonly text: string;
+}
+
+export interface DebugFrame {
+  readonly status: Status;
+  /** Rises whenever the program has stopped somewhere new. */
+  readonly stops: number;
+  readonly board: BoardState;
+  readonly console: ConsoleUpdate;
+  readonly registers: Registers;
+  /** As they were before the last movement. */
+  readonly formerRegisters?: Registers;
+  readonly place?: Place;
+  readonly calls: readonly Call[];
+  readonly findings: readonly Diagnostic[];
+  /** Always there at a stop, if the run is being inspected. */
+  readonly profile?: Profile;
+  readonly screen?: Picture;
+  readonly memory?: MemoryPage;
+  readonly code?: readonly CodeRow[];
+  readonly devices?: readonly DeviceView[];
+}
+
+const MOST_FINDINGS = 100;
+
+/** One program on one emulated board, from its start. */
+class Run {
+  readonly machine: Machine;
+  readonly target: EmulatedTarget;
+  readonly session: Debugger;
+  readonly transcript = new Transcript();
+  status: Status = { state: 'ready', text: 'Ready' };
+  formerRegisters?: Registers;
+  readonly inspector?: Inspector;
+  /** What the core itself remarks on, each with its cycle. */
+  readonly warnings: [cycle: number, Diagnostic][] = [];
+
+  constructor(
+    readonly program: Program,
+    system: SystemDescription,
+    switches: number,
+    inspects: boolean,
+  ) {
+    this.machine = new Machine(system);
+    this.machine.load(program);
+    if (switches) this.machine.panel.setSwitches(switches);
+    this.inspector = inspects ? new Inspector(this.machine, program, { profile: true }) : undefined;
+    this.target = new EmulatedTarget(this.machine, { observer: this.inspector && new CheckObserver(this.inspector) });
+    this.machine.cpu.onWarning = (warning) => {
+      const isChecked = inspects && (warning.kind === 'misaligned-access' || warning.kind === 'unmapped');
+      if (!isChecked) this.warnings.push([warning.cycle, describeWarning(warning, this.machine, program)]);
+    };
+    this.target.onOutput = (bytes) => this.transcript.append(bytes, this.target.printed);
+    this.session = new Debugger(this.target, program);
+  }
+
+  /** Those that lie before the present moment. */
+  get findings(): Diagnostic[] {
+    const found = this.inspector?.findings.slice(0, MOST_FINDINGS) ?? [];
+    const warned = this.warnings.slice(0, MOST_FINDINGS).filter(([cycle]) => cycle < this.machine.cycle);
+    return [...warned.map(([, warning]) => warning), ...found.map((finding) => describeFinding(finding, this.program))];
+  }
+}
+
+/** The debugger, as the page drives it. */
+export class DebugService {
+  private run = new Run(bareProgram([]), DE1, 0, false);
+  private readonly pace = new WorkerPace(() => this.run.transcript.isBacklogged);
+  private stops = 0;
+  /** As the user has set them. The board's own may be those of an earlier moment. */
+  private keys = 0;
+
+  /** The switches stay as they are, as on a desk. */
+  load(program: Program, system: SystemDescription, inspects: boolean): void {
+    const run = new Run(program, system, this.run.target.panel().switches.value, inspects);
+    this.pause();
+    this.run = run;
+    this.keys = 0;
+    this.stops++;
+  }
+
+  /** Starts a movement. Frames tell how it goes. */
+  async resume(motion: Motion): Promise<void> {
+    const { run } = this;
+    const before = run.status;
+    if (before.state === 'running') return;
+    run.status = { state: 'running', text: motion === 'reverse-continue' ? 'Running backwards' : 'Running' };
+    run.formerRegisters = await run.target.readRegisters();
+    const { cycle } = run.machine;
+    this.pace.begin(run.machine.system.clockHz);
+    // A breakpoint on the very first instruction has not stopped the program yet.
+    const atOnce = before.state === 'ready' && motion === 'continue' ? await run.session.hitHere() : undefined;
+    const moving = atOnce ? Promise.resolve(atOnce) : run.session.resume(motion, { pace: this.pace });
+    moving
+      .then((stop) => describe(stop, run, run.machine.cycle - cycle))
+      .catch(
+        (error: Error): Status => ({ state: error instanceof InputError ? 'paused' : 'fault', text: error.message }),
+      )
+      .then((status) => {
+        run.status = status;
+        this.stops++;
+      });
+  }
+
+  status(): Status {
+    return this.run.status;
+  }
+
+  pause(): void {
+    this.run.session.interrupt();
+  }
+
+  setRealTime(realTime: boolean): void {
+    this.pace.realTime = realTime;
+  }
+
+  /** Replaces them all. A line with no code at or after it gets none. */
+  setBreakpoints(places: readonly Place[], addresses: readonly number[]): void {
+    const { breakpoints, map } = this.run.session;
+    for (const { id } of breakpoints.all) breakpoints.remove(id);
+    for (const address of addresses) breakpoints.add({ address });
+    for (const { file, line } of places) {
+      const path = map.files.find((candidate) => shownName(candidate) === file);
+      try {
+        if (path !== undefined) breakpoints.add({ address: map.addressOfLine(path, line) });
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+      }
+    }
+  }
+
+  type(bytes: Uint8Array): Promise<void> {
+    return this.run.target.sendInput(bytes);
+  }
+
+  flipSwitch(index: number): void {
+    const { target } = this.run;
+    target.setSwitches(target.panel().switches.value ^ (1 << index));
+  }
+
+  async setKey(index: number, pressed: boolean): Promise<void> {
+    const { target, status } = this.run;
+    if (index !== target.system.resetKey) {
+      this.keys = pressed ? this.keys | (1 << index) : this.keys & ~(1 << index);
+      target.setKeys(this.keys);
+    } else if (pressed) {
+      target.reset();
+      this.stops++;
+      if (status.state === 'ended' || status.state === 'fault') await this.resume('continue');
+    }
+  }
+
+  /** A key of the PS/2 keyboard, named as in KeyboardEvent.code. */
+  movePs2Key(code: string, pressed: boolean): void {
+    const { machine, target } = this.run;
+    const keyboard = keyboardOf(machine);
+    if (keyboard) target.give(() => keyboard[pressed ? 'press' : 'release'](code, machine.cycle));
+  }
+
+  /** Takes the expressions of `de1 debug`. */
+  async evaluate(expression: string): Promise<number> {
+    return (await this.run.session.parse(expression).value()) >>> 0;
+  }
+
+  async assign(what: string, expression: string): Promise<void> {
+    const { run } = this;
+    const place = run.session.parse(what);
+    if (!place.assign) throw new InputError(`${what} cannot be changed`);
+    await place.assign(await this.evaluate(expression));
+    if (run.status.state !== 'running') run.status = { state: 'paused', text: `Changed ${what}` };
+    this.stops++;
+  }
+
+  async frame(request: FrameRequest): Promise<DebugFrame> {
+    const { run, stops } = this;
+    const { machine, target, session, program, status, transcript } = run;
+    const running = status.state === 'running';
+    if (!running) transcript.rewindTo(target.printed);
+    target.takeFindings();
+    const { memory, code } = request;
+    return {
+      status,
+      stops,
+      board: boardState(machine, running ? this.pace.speed : undefined),
+      console: transcript.take(),
+      registers: await target.readRegisters(),
+      formerRegisters: running ? undefined : run.formerRegisters,
+      place: running ? undefined : placeOf(program, machine.pc),
+      calls: running || !program.segments.length ? [] : await callStack(session),
+      findings: run.findings,
+      profile: !running || request.profile ? run.inspector?.profile() : undefined,
+      screen: request.screen ? renderScreen(machine) : undefined,
+      memory: memory === undefined ? undefined : memoryPage(machine, memory),
+      code: code === undefined ? undefined : codeAround(machine, program, code === 'pc' ? machine.pc : code),
+      devices: request.devices ? await session.devices() : undefined,
+    };
+  }
+}
+
+function describe(stop: DebugStop, { machine, program }: Run, cycles: number): Status {
+  const paused = (text: string): Status => ({ state: 'paused', text });
+  const count = `${Math.abs(cycles).toLocaleString('en-US')} cycles`;
+  switch (stop.reason) {
+    case 'hit':
+      return paused('Stopped at a breakpoint');
+    case 'finding':
+      return paused('Stopped by a check');
+    case 'history-start':
+      return paused('Back at the earliest moment');
+    case 'step':
+    case 'reached':
+      return paused(cycles < 0 ? `Went back ${count}` : `The step took ${count}`);
+    case 'break':
+      return paused(describeStop({ reason: 'break' }, machine, program));
+    case 'halt':
+      return { state: 'ended', text: describeStop({ reason: 'halt' }, machine, program) };
+    case 'exit':
+      return { state: 'ended', text: describeStop(stop, machine, program) };
+    case 'fault':
+      return { state: 'fault', text: describeStop({ reason: 'fault' }, machine, program) };
+    default:
+      return paused('Paused');
+  }
+}

@@ -1,0 +1,50 @@
+import { chromium } from 'playwright-core';
+import { findTool } from './tools.ts';
+
+export const launchChromium = () =>
+  chromium.launch({
+    executablePath: findTool('chromium'),
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--no-first-run',
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+    ],
+  });
+
+/** The workbench in a page, as a user works it. */
+export function workbenchIn(page) {
+  const text = (selector) => page.locator(selector).first().innerText();
+  return {
+    page,
+    press: (name) => page.getByRole('button', { name, exact: true }).click(),
+    tab: (name) => page.getByRole('tab', { name }).click(),
+    status: () => text('.status:visible'),
+    /** Resolves once a visible element holds the text. */
+    sees: (selector, hasText) => page.locator(`${selector}:visible`, { hasText }).first().waitFor(),
+    cycles: async () => Number((await text('output[aria-label=Cycles]:visible')).replaceAll(',', '')),
+    register: (name) => text(`.registers [data-key=${name}] code`),
+    text,
+    consoleText: async () => (await text('.xterm-rows:visible')).trim(),
+
+    /** Drops files, given as text or bytes by name, on the page or on a part of it. */
+    async drop(files, selector = 'main') {
+      const entries = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
+      const dataTransfer = await page.evaluateHandle((all) => {
+        const transfer = new DataTransfer();
+        for (const [name, bytes] of all) transfer.items.add(new File([new Uint8Array(bytes)], name));
+        return transfer;
+      }, entries);
+      await page.dispatchEvent(selector, 'drop', { dataTransfer });
+    },
+
+    async openExample(name) {
+      await this.press('Examples');
+      await page.locator('.choice', { has: page.getByText(name, { exact: true }) }).click();
+    },
+
+    clickMargin: (line) => page.locator('.cm-lineNumbers').getByText(String(line), { exact: true }).last().click(),
+  };
+}

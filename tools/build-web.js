@@ -1,0 +1,41 @@
+// Bundles the workbench into dist/web/. Run tools/compile.js first.
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'vite';
+import { firmwareBundle } from '../dist/host-console/node/installation.js';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const bundle = firmwareBundle();
+const firmware = bundle.paths
+  .filter((path) => /\.(s|inc)$/.test(path))
+  .sort()
+  .map((path) => [path, new TextDecoder().decode(bundle.read(path))]);
+
+// The interpreter's speed depends on tsc inlining const enums across files, so the page takes tsc's output.
+const compiledCode = {
+  name: 'compiled-code',
+  enforce: 'pre',
+  resolveId: (id, importer) =>
+    importer?.endsWith('index.html') && id.endsWith('main.ts') ? join(root, 'dist/host-console/web/main.js') : null,
+};
+
+await build({
+  root: join(root, 'host-console/web'),
+  base: './',
+  configFile: false,
+  publicDir: false,
+  logLevel: 'warn',
+  plugins: [compiledCode],
+  define: { BUNDLED_FIRMWARE: JSON.stringify(Object.fromEntries(firmware)) },
+  worker: { format: 'es' },
+  build: {
+    outDir: join(root, 'dist/web'),
+    emptyOutDir: true,
+    target: ['chrome123', 'firefox121', 'safari17.5'],
+    modulePreload: false,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 1500,
+    license: { fileName: 'licenses.txt' },
+    rolldownOptions: { checks: { pluginTimings: false } },
+  },
+});
