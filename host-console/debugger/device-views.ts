@@ -17,6 +17,11 @@ const REGISTER_NAMES: Readonly<Record<string, readonly string[]>> = {
   timer: ['status', 'control', 'periodl', 'periodh', 'snapl', 'snaph'],
   jtagUart: ['data', 'control'],
   rs232: ['data', 'control'],
+  ps2: ['data', 'control'],
+  pio: ['data', 'direction', 'interruptmask', 'edgecapture'],
+  avalonUart: ['rxdata', 'txdata', 'status', 'control', 'divisor'],
+  systemId: ['id', 'timestamp'],
+  videoDma: ['buffer', 'backbuffer', 'resolution', 'status'],
 };
 const UNNAMED = ['+0', '+4', '+8', '+12', '+16', '+20', '+24', '+28'];
 

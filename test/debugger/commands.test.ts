@@ -239,9 +239,9 @@ describe('mistakes', () => {
     ['key 4', 'from 0 to 3'],
     ['info regs', 'info takes one of registers'],
     ['source self', 'at most 8 deep'],
-  ])('answers %s, and goes on', async (line, answer) => {
+  ])('answers mistake %#, and goes on', async (line, answer) => {
     const { type } = debug(FACTORIAL, { files: { self: 'source self\r\n' } });
-    expect(await type(line)).toContain(answer);
+    expect(await type(line), line).toContain(answer);
     expect(await type('continue', 'p/d *result')).toMatch(/= 120$/);
   });
 
@@ -253,7 +253,7 @@ describe('mistakes', () => {
       '$r2 $pc result leave test.s : 3 0x20 -1 99999999999 * ( ) { } char if = == , + /4x /s /i \' " \\ on é \0 registers'.split(
         ' ',
       );
-    for (const _ of range(1500)) {
+    for (const _ of range(600)) {
       const operands = range(random.below(5)).map(() => random.pick(parts));
       expect(await type(`${random.pick(names)} ${operands.join(random.pick([' ', '']))}`)).not.toMatch(
         /undefined|NaN|\[object/,

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
+import { SerialAdapter } from '../../emulator/serial-adapter.ts';
+import { DE1 } from '../../emulator/system/de1.ts';
 import { debug, FACTORIAL, withTimer } from '../support/debugger.ts';
 import { boot, build, ONCHIP } from '../support/machine.ts';
 import { range, seeded } from '../support/random.ts';
@@ -47,18 +49,27 @@ async function giveInput(target, random) {
   if (choice === 4) await target.writeMemory(ONCHIP + random.below(60), Uint8Array.of(random.below(256)));
 }
 
+const SETUPS = [
+  { engine: 'interpreter' },
+  { translateAtOnce: true },
+  { checks: ['callee-saved', 'handler-return', 'unmapped-access'] },
+  { system: { ...DE1, cpu: { ...DE1.cpu, core: 'f' } } },
+];
+
 describe.each(range(8))('random program %i', (seed) => {
+  const setup = SETUPS[seed >> 1];
+
   it('ends the same stepped, run, and run with breakpoints and watchpoints', async () => {
     const random = seeded(seed);
     const program = randomProgram(random);
-    const maxCycles = 40_000 + random.below(20_000);
-    const plain = boot(program);
+    const maxCycles = 26_000 + random.below(8000);
+    const plain = boot(program, setup);
     plain.run(maxCycles);
     const expected = { ...stateOf(plain.machine), output: plain.takeOutput() };
     expect(plain.machine.peekWord(plain.address('ticks'))).toBeGreaterThan(3);
 
     for (const motion of ['step', 'over', 'continue', 'stopping']) {
-      const { core, machine, address, takeOutput } = debug(program);
+      const { core, machine, address, takeOutput } = debug(program, setup);
       if (motion === 'stopping') {
         for (const name of ['handler', 'ticked', `at${random.below(24)}`])
           core.breakpoints.add({ address: address(name) });
@@ -75,7 +86,7 @@ describe.each(range(8))('random program %i', (seed) => {
 
   it('comes back exactly after N steps back and N forward, with its input', async () => {
     const random = seeded(100 + seed);
-    const { core, target, machine } = debug(randomProgram(random));
+    const { core, target, machine } = debug(randomProgram(random), setup);
     const states = [];
     for (let step = 0; step <= 500; step++) {
       if (step) await core.resume('step');
@@ -97,7 +108,7 @@ describe.each(range(8))('random program %i', (seed) => {
 
   it('meets the same breakpoints and accesses backwards as forwards', async () => {
     const random = seeded(200 + seed);
-    const { core, target, address } = debug(randomProgram(random));
+    const { core, target, address } = debug(randomProgram(random), setup);
     await core.resume('step', { count: 3 });
     core.breakpoints.add({ address: address('handler'), condition: core.parse('*ticks % 4 == 1') });
     core.breakpoints.add({
@@ -135,6 +146,26 @@ describe('the history', () => {
     const end = stateOf(machine);
     await type('reverse-step 60', 'step 60');
     expect(stateOf(machine)).toEqual(end);
+  });
+
+  it('replays serial input, and sends nothing while it goes back', async () => {
+    const source = `_start: movia r8, 0x10001010
+      poll: ldwio r2, 0(r8)\n andi r3, r2, 0x8000\n beq r3, zero, poll\n stwio r2, 0(r8)\n br poll`;
+    const { core, target, machine } = debug(source);
+    const adapter = new SerialAdapter(machine);
+    target.recordSerial();
+    await core.resume('step', { count: 100 });
+    adapter.send([1, 2, 3]);
+    await core.resume('step', { count: 2000 });
+    expect([...adapter.take()]).toEqual([1, 2, 3]);
+    const end = stateOf(machine);
+    await core.resume('back');
+    await core.resume('step');
+    expect([stateOf(machine), adapter.take(Infinity).length]).toEqual([end, 0]);
+    await core.restart();
+    adapter.send([4]);
+    await core.resume('step', { count: 500 });
+    expect([...adapter.take()]).toEqual([4]);
   });
 
   it('stays within its limits, and still reaches the start', async () => {

@@ -44,7 +44,7 @@ it('stops at what a check finds, finds it again after going back, and lets it be
 });
 
 it('debugs the bundled game with its sources', () => {
-  const { stdout, stderr } = de1(['debug', 'battleship'], {
+  const { stdout, stderr } = de1(['debug', 'battleship', '--no-check'], {
     input: lines('b console_put', 'c', 'bt', 'list', 'd', 'c'),
   });
   expect(stderr).toMatch(

@@ -3,15 +3,18 @@ import { findSymbol } from '../../assembler/image/program.ts';
 import { Machine } from '../../emulator/machine.ts';
 import { CommandInterpreter } from '../../host-console/debugger/command-interpreter.ts';
 import { Debugger } from '../../host-console/debugger/debugger.ts';
+import { Inspector } from '../../host-console/inspection/inspector.ts';
+import { CheckObserver } from '../../host-console/target/emulated-checks.ts';
 import { EmulatedTarget } from '../../host-console/target/emulated-target.ts';
 import { build } from './machine.ts';
 
 /** A debugger on an emulated board. `type` runs commands, and returns what the debugger said. */
-export function debug(sourceOrProgram, { bounds = {}, limits, files = {}, ...options } = {}) {
+export function debug(sourceOrProgram, { bounds = {}, limits, files = {}, checks, ...options } = {}) {
   const program = typeof sourceOrProgram === 'string' ? build(sourceOrProgram, options) : sourceOrProgram;
-  const machine = new Machine();
+  const machine = new Machine(options.system, options);
   machine.load(program);
-  const target = new EmulatedTarget(machine, { limits });
+  const observer = checks && new CheckObserver(new Inspector(machine, program, { checks }));
+  const target = new EmulatedTarget(machine, { limits, observer });
   const core = new Debugger(target, program);
   const printed = [];
   const said = [];
