@@ -41,11 +41,10 @@ interface Companion {
   readonly observed: unknown;
 }
 
-/**
- * The instructions between checkpoints, which is the most that one step back replays. It is also
- * the cycles in a slice. Looking at each instruction is slower, so the stretches are then shorter.
- */
-const STRETCH = { plain: 1 << 21, observed: 1 << 18 } as const;
+// Looking at each instruction is slower, so checkpoints then lie closer and slices are shorter.
+/** The instructions between checkpoints, which is about the most that one step back replays. */
+const STRETCH = { plain: 1 << 21, observed: 1 << 17 } as const;
+const SLICE_CYCLES = { plain: 1 << 23, observed: 1 << 20 } as const;
 /** A long replay leaves a checkpoint this far before its end, for the next steps back. */
 const LANDING_STRIP = 1 << 13;
 const NO_BREAKPOINTS: ReadonlySet<number> = new Set();
@@ -181,7 +180,7 @@ export class EmulatedTarget implements Target, Emulation {
   }
 
   async run(request: RunRequest): Promise<TargetStop | undefined> {
-    const slice = request.watches?.length ? 2 * STRETCH.observed : 4 * this.stretch;
+    const slice = request.watches?.length || this.observer?.active ? SLICE_CYCLES.observed : SLICE_CYCLES.plain;
     return this.advance({
       ...request,
       untilCycle: Math.min(request.untilCycle ?? Number.POSITIVE_INFINITY, this.cycle + slice),
