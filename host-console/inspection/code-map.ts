@@ -49,3 +49,24 @@ export function mapCode(program: Program, bus: Bus): Uint8Array {
   }
   return kinds;
 }
+
+/** Finds words in the storage, quickest for a run of addresses in one memory. */
+export class WordFinder {
+  private base = 0;
+  private size = 0;
+  private toStorage = 0;
+
+  constructor(private readonly bus: Bus) {}
+
+  /** -1 where there is no memory. */
+  indexOf(address: number): number {
+    if ((address - this.base) >>> 0 >= this.size) {
+      const memory = this.bus.memoryAt(address);
+      if (!memory) return -1;
+      this.base = (address - this.bus.offsetIn(memory, address)) | 0;
+      this.size = memory.size;
+      this.toStorage = (memory.start - this.base) | 0;
+    }
+    return (address + this.toStorage) >>> 2;
+  }
+}

@@ -7,9 +7,10 @@ import { IRQ_SAMPLED } from '../../emulator/cpu/core-model.ts';
 import type { CpuState } from '../../emulator/cpu/cpu.ts';
 import type { RunLimits, Stop } from '../../emulator/cpu/engine.ts';
 import type { Machine } from '../../emulator/machine.ts';
+import { type BoundaryListener, BoundaryRunner } from './boundary-runner.ts';
 import { CallStack, type Frame, FrameKind, MAX_DEPTH, Slot } from './call-stack.ts';
 import { Checker, type CheckerState } from './checker.ts';
-import { mapCode, WordKind } from './code-map.ts';
+import { mapCode, WordFinder, WordKind } from './code-map.ts';
 import { CHECK_NAMES, type CheckName, type Finding } from './findings.ts';
 import { type Profile, Profiler, type ProfilerState } from './profiler.ts';
 import { type MemoryAccess, type Observer, Step } from './step.ts';
@@ -39,7 +40,7 @@ const TRAP_ENCODING = encodingOf(bitsOf('trap'));
 const CYCLE_LIMIT: Stop = { reason: 'cycle-limit' };
 
 /** Runs a machine to the same states and cycles as `Machine.run`, and looks at every instruction. */
-export class Inspector {
+export class Inspector implements BoundaryListener {
   /** The checks that are on. It may be changed between runs. */
   readonly checks: Set<CheckName>;
   readonly observers: Observer[] = [];
@@ -57,7 +58,19 @@ export class Inspector {
   private readonly kinds: Uint8Array;
   /** A reset replaces this object. */
   private cpuState: CpuState;
-  private pendingStop?: InspectedStop;
+  private readonly runner: BoundaryRunner;
+  private readonly code: WordFinder;
+  private readonly data: WordFinder;
+  /** The storage, which starts with the registers. */
+  private readonly words: Int32Array;
+  private readonly operations: Uint8Array;
+  private pendingStop: InspectedStop | undefined;
+
+  // Of the instruction under way.
+  private index = 0;
+  private couldInterrupt = false;
+  /** Since the receivers were last due to be polled. */
+  private instructions = 0;
 
   constructor(
     readonly machine: Machine,
@@ -71,7 +84,12 @@ export class Inspector {
     });
     this.uarts = new UartWatch(machine, (uart, direction) => this.checker.overrun(uart, direction));
     this.profiler = options.profile ? new Profiler() : undefined;
-    this.shortcut = new WaitShortcut(machine, this.stack, this.stepTo.bind(this), () => this.uarts.poll());
+    this.shortcut = new WaitShortcut(machine, this.stack, this.stepTo.bind(this), () => this.uarts.poll(machine.cycle));
+    this.runner = new BoundaryRunner(machine, this);
+    this.code = new WordFinder(machine.bus);
+    this.data = new WordFinder(machine.bus);
+    this.words = machine.bus.storage.words;
+    this.operations = machine.cpu.model.operations;
     this.kinds = mapCode(program, machine.bus);
     this.cpuState = machine.cpu.state;
   }
@@ -118,61 +136,57 @@ export class Inspector {
     return (needsEveryStep ? this.stepTo(limits.untilCycle, limits) : this.shortcut.run(limits)) ?? CYCLE_LIMIT;
   }
 
-  private stepTo(untilCycle: number, { breakpoints, passStops }: RunLimits): InspectedStop | undefined {
-    const { machine, step, kinds } = this;
-    const { cpu, bus } = machine;
-    const { state, registers } = cpu;
-    const { operations } = cpu.model;
-    const { words } = bus.storage;
-    const limits = { untilCycle: 0, breakpoints: breakpoints?.size ? breakpoints : undefined, passStops };
-    let index = this.indexOf(state.pc);
+  private stepTo(untilCycle: number, limits: RunLimits): InspectedStop | undefined {
+    const { state } = this.machine.cpu;
+    this.instructions = state.instructions % POLL_INSTRUCTIONS;
+    this.prepare(state.pc, state.cycle);
+    const stop = this.runner.run(untilCycle, limits, this.observers.length > 0) ?? this.pendingStop;
+    this.pendingStop = undefined;
+    return stop;
+  }
 
-    while (state.cycle < untilCycle) {
-      const { pc, cycle, status } = state;
-      const word = index < 0 ? 0 : words[index];
-      const base = registers[word >>> 27];
-      limits.untilCycle = cycle + 1;
-      const stop = machine.run(limits);
-      if (stop.reason !== 'cycle-limit') return stop;
+  /** Notes what the next instruction may overwrite. */
+  private prepare(pc: number, cycle: number): void {
+    const { step, cpuState } = this;
+    this.index = this.code.indexOf(pc);
+    step.pc = pc;
+    step.cycle = cycle;
+    step.word = this.index < 0 ? 0 : this.words[this.index];
+    step.base = this.words[step.word >>> 27];
+    this.couldInterrupt = cpuState.status !== 0;
+  }
 
-      step.pc = pc;
-      step.word = word;
-      step.cycle = cycle;
-      step.cycles = state.cycle - cycle;
-      step.next = state.pc;
-      step.operation = operations[encodingOf(word)];
-      step.interrupted = status !== 0 && state.status === 0 && this.wasInterrupted();
-      if (step.interrupted) step.operation = Operation.Trap;
-      step.size = 0;
-      if (step.operation >= Operation.Ldb && step.operation <= Operation.Stw) this.afterAccess(base);
-      this.profiler?.count(step);
-      if (step.operation >= Operation.Call) this.afterTransfer();
+  atBoundary(next: number, now: number): boolean {
+    const { step, kinds, observers } = this;
+    step.cycles = (now - step.cycle) | 0;
+    step.next = next;
+    step.size = 0;
+    step.operation = this.operations[encodingOf(step.word)];
+    step.interrupted = this.couldInterrupt && this.cpuState.status === 0 && this.wasInterrupted();
+    if (step.interrupted) step.operation = Operation.Trap;
+    this.profiler?.count(step);
+    if (step.operation >= Operation.Call) this.afterTransfer();
+    else if (step.operation >= Operation.Ldb && step.operation <= Operation.Stw) this.afterAccess();
 
-      const wasCode = kinds[index] > WordKind.Data;
-      index = this.indexOf(state.pc);
-      if (wasCode && index >= 0 && kinds[index] <= WordKind.Data) this.checker.leftCode(kinds[index]);
-      if (state.instructions % POLL_INSTRUCTIONS === 0) this.uarts.poll();
-      for (let i = 0; i < this.observers.length; i++) this.observers[i].afterStep(step);
-      const { pendingStop } = this;
-      if (pendingStop) {
-        this.pendingStop = undefined;
-        return pendingStop;
-      }
+    const index = this.code.indexOf(next);
+    if (index >= 0 && kinds[index] <= WordKind.Data && kinds[this.index] > WordKind.Data) {
+      this.checker.leftCode(kinds[index]);
     }
-    return undefined;
+    if (++this.instructions === POLL_INSTRUCTIONS) {
+      this.instructions = 0;
+      this.uarts.poll(now);
+    }
+    for (let i = 0; i < observers.length; i++) observers[i].afterStep(step);
+    if (this.pendingStop) return true;
+    this.prepare(next, now);
+    return false;
   }
 
   private noticeReset(): void {
     if (this.cpuState === this.machine.cpu.state) return;
     this.cpuState = this.machine.cpu.state;
-    this.leave(0);
-  }
-
-  /** Where a word lies in the storage, or -1. */
-  private indexOf(address: number): number {
-    const { bus } = this.machine;
-    const memory = bus.memoryAt(address);
-    return memory ? (memory.start + bus.offsetIn(memory, address)) >>> 2 : -1;
+    this.stack.clear();
+    this.profiler?.leaveTo(0, this.machine.cycle);
   }
 
   /** Asked when interrupts have just gone off. */
@@ -185,19 +199,18 @@ export class Inspector {
     return bus.pendingLines(sampled, cpu.state.ienable) !== 0;
   }
 
-  private afterAccess(base: number): void {
+  private afterAccess(): void {
     const { step } = this;
     const { bus } = this.machine;
-    const { operation, word } = step;
+    const { operation, word, base } = step;
     const isStore = operation >= Operation.Stb;
     const size = isStore ? 1 << (operation - Operation.Stb) : 1 << ((operation - Operation.Ldb) >> 1);
     const address = (base + ((word << 10) >> 16)) | 0;
     step.size = size;
     step.isStore = isStore;
     step.address = address;
-    step.base = base;
 
-    const index = this.indexOf(address);
+    const index = this.data.indexOf(address);
     const device = index < 0 ? bus.deviceAt(address) : undefined;
     const isMapped = index >= 0 || device !== undefined;
     if (!isMapped || address & (size - 1) || (word >>> 27 === Register.Sp && base & 3))
@@ -261,7 +274,7 @@ export class Inspector {
   private enter(kind: FrameKind): void {
     const { step, stack, profiler } = this;
     // The stack is about to forget its outer half, which the profiler cannot follow.
-    if (stack.depth === MAX_DEPTH) profiler?.forget(MAX_DEPTH / 2, step.cycle);
+    if (profiler && stack.depth === MAX_DEPTH) profiler.forget(MAX_DEPTH / 2, step.cycle);
     stack.push(kind, step.next, step.pc, this.machine.cpu.registers);
     profiler?.enter(step.next, step.interrupted ? step.cycle : step.cycle + step.cycles);
   }
@@ -270,6 +283,6 @@ export class Inspector {
     const { stack } = this;
     if (passesExcuses && frame > 0) stack.slots[frame - Slot.Count + Slot.Excused] |= stack.slots[frame + Slot.Excused];
     stack.popTo(frame);
-    this.profiler?.leaveTo(stack.depth, this.machine.cycle);
+    this.profiler?.leaveTo(stack.depth, this.step.cycle + this.step.cycles);
   }
 }

@@ -36,9 +36,9 @@ export class UartWatch {
   }
 
   /** Looks at the receivers that the program may be neglecting. */
-  poll(): void {
+  poll(cycle: number): void {
     for (let index = 0; index < this.receivers.length; index++) {
-      this.receivers[index].device.catchUp?.(this.machine.cycle);
+      this.receivers[index].device.catchUp?.(cycle);
       this.compare(index);
     }
   }

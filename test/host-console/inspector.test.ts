@@ -74,6 +74,19 @@ test('however a run is sliced, it ends as an uninspected one does, with the same
   );
 });
 
+test('stopping at every watched access changes neither state nor cycles', () => {
+  const [plain, watched] = [0, 1].map(() => boot(BUSY).machine);
+  const inspector = new Inspector(watched, BUSY);
+  inspector.watch = (_address, _size, isStore) => isStore;
+  let stops = 0;
+  while (inspector.run({ untilCycle: 200_000 }).access) {
+    plain.run({ untilCycle: watched.cycle });
+    expect([watched.cpu.state, watched.registers]).toEqual([plain.cpu.state, plain.registers]);
+    stops++;
+  }
+  expect(stops).toBeGreaterThan(40);
+});
+
 test('a profile has the measured costs of on-chip code, by function and by line', () => {
   const source =
     '_start: nop\n call outer\n break\n outer: mov r8, ra\n call inner\n call inner\n jmp r8\n inner: slli r2, r2, 9\n ret';
