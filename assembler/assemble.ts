@@ -4,6 +4,7 @@ import type { Diagnostic } from './diagnostics/diagnostic.ts';
 import { Reporter, SourceError } from './diagnostics/reporter.ts';
 import type { Program } from './image/program.ts';
 import { link } from './link/link.ts';
+import { type DescribeCycles, writeListing } from './link/listing.ts';
 import type { LayoutOptions } from './link/place.ts';
 import type { SourceFile } from './syntax/source.ts';
 
@@ -16,12 +17,15 @@ export interface AssembleOptions extends LayoutOptions {
   readonly defines?: Readonly<Record<string, number>>;
   /** Files that are linked only if they define a symbol that is otherwise missing. */
   readonly library?: () => readonly SourceFile[];
+  /** Asks for a listing, with these cycles. */
+  readonly listing?: DescribeCycles;
 }
 
 export interface AssembleResult {
   /** Absent if there was any error. */
   readonly program?: Program;
   readonly diagnostics: readonly Diagnostic[];
+  readonly listing?: string;
 }
 
 /** Assembles and links. Faults in the sources come back as diagnostics, never as exceptions. */
@@ -29,12 +33,14 @@ export function assemble(files: readonly SourceFile[], options: AssembleOptions 
   const { findFile = () => ({ tried: [] }), defines = {}, library = () => [] } = options;
   const reporter = new Reporter();
   const { diagnostics } = reporter;
-  const build = (file: SourceFile): ObjectFile => assembleFile(file, findFile, defines, reporter);
+  const build = (file: SourceFile): ObjectFile =>
+    assembleFile(file, { findFile, defines, lists: !!options.listing }, reporter);
   try {
-    const objects = files.map(build);
+    // Linking goes ahead after errors, so that undefined symbols are reported in the same run.
+    const { program, objects } = link(files.map(build), () => library().map(build), options, reporter);
     if (reporter.failed) return { diagnostics };
-    const program = link(objects, () => library().map(build), options, reporter);
-    return reporter.failed ? { diagnostics } : { program, diagnostics };
+    if (!options.listing) return { program, diagnostics };
+    return { program, diagnostics, listing: writeListing(objects, program, options.listing) };
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
     reporter.giveUp(error);

@@ -1,12 +1,17 @@
 /** Past these the assembler refuses, so that a runaway source fails quickly. */
 export const LIMITS = {
-  sourceBytes: 32 << 20,
+  sourceBytes: 16 << 20,
+  /** The length of the statements in one file, without their comments. */
+  statementBytes: 32 << 20,
+  /** Values in one file that wait for an address. */
+  fixups: 500_000,
   /** Includes, macros and repeats inside one another. */
   nesting: 100,
+  includedFiles: 1000,
+  conditionals: 1000,
   expressionDepth: 200,
-  /** Statements made by macros, repeats and includes, in one file. */
-  expandedStatements: 1_000_000,
-  expandedBytes: 32 << 20,
+  /** In one file, with all that its includes, macros and repeats make. */
+  statements: 1_000_000,
   imageBytes: 64 << 20,
   /** An S-record, HEX or MIF file. */
   textImageBytes: 48 << 20,
@@ -19,4 +24,5 @@ export const LIMITS = {
   /** Sections and subsections in one source file, and sections in an ELF file that we write. */
   sections: 4096,
   errors: 100,
+  warnings: 100,
 } as const;

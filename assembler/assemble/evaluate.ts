@@ -1,4 +1,4 @@
-import { type Reporter, SourceError } from '../diagnostics/reporter.ts';
+import { FatalError, type Reporter, SourceError } from '../diagnostics/reporter.ts';
 import { LIMITS } from '../limits.ts';
 import type { BinaryOperator } from '../syntax/expression.ts';
 import { addressOf, offsetInSection, type Position } from './section.ts';
@@ -22,6 +22,8 @@ export const IN_LAYOUT: Stage = (position) => ({
   base: position.subsection.section,
 });
 export const LINKED: Stage = (position) => ({ number: BigInt(addressOf(position)) });
+
+const MOST_STEPS = 2_000_000;
 
 const truth = (condition: boolean): bigint => (condition ? -1n : 0n);
 const shiftCount = (count: bigint): bigint => (count < 0n || count > 64n ? 64n : count);
@@ -53,8 +55,9 @@ const CANCELS_BASE: ReadonlySet<BinaryOperator> = new Set(['-', '==', '!=', '<>'
 
 /** Works out expressions in 64 bits, as GNU as does. The result is undefined where too little is known. */
 export class Evaluator {
-  /** Symbols' values, so that one defined from others is worked out once for each expression. */
+  /** Symbols' values, so that one defined from others is worked out once for each expression, or once when linked. */
   private readonly known = new Map<AsmSymbol, Value | undefined>();
+  private steps = 0;
 
   constructor(
     private readonly stage: Stage,
@@ -62,7 +65,7 @@ export class Evaluator {
   ) {}
 
   value(expression: Expr): Value | undefined {
-    if (this.known.size) this.known.clear();
+    if (this.known.size && this.stage !== LINKED) this.known.clear();
     return this.visit(expression, 0);
   }
 
@@ -80,6 +83,9 @@ export class Evaluator {
         const { definition } = symbol;
         if (definition?.kind === 'label') return this.stage(definition.position);
         if (definition?.kind !== 'value') return undefined;
+        if (definition.expression.kind === 'number') return { number: definition.expression.value };
+        if (++this.steps > MOST_STEPS)
+          throw new FatalError('symbols are defined through too many others', expression.span);
         if (depth > 5 * LIMITS.expressionDepth) {
           const problem = `'${symbol.name}' is defined in terms of itself, or through too many other symbols`;
           throw new SourceError(problem, symbol.definedAt ?? expression.span);

@@ -1,7 +1,10 @@
 import { type Reporter, SourceError } from '../diagnostics/reporter.ts';
+import { ByteWriter } from '../formats/bytes.ts';
 import { hex } from '../image/hex.ts';
 import { IMMEDIATE_SHIFT } from '../isa/fields.ts';
+import type { Instruction } from '../isa/instructions.ts';
 import type { Span } from '../syntax/source.ts';
+import { wideValueHint } from './hints.ts';
 import { type Position, putValue } from './section.ts';
 import type { Expr } from './symbols.ts';
 
@@ -15,29 +18,29 @@ export interface Fixup {
   readonly field: Field | number;
   readonly expression: Expr;
   readonly span: Span;
+  readonly instruction?: Instruction;
 }
 
-const WIDE_VALUE = 'load the value into a register with movia, and use that register';
-const RANGES = {
-  simm16: [-0x8000, 0x7fff, WIDE_VALUE],
-  uimm16: [0, 0xffff, `${WIDE_VALUE}; andhi, orhi and xorhi reach the upper half`],
-  imm5: [0, 31, undefined],
-  selector: [0, 255, undefined],
-} as const;
+const RANGES = { simm16: [-0x8000, 0x7fff], uimm16: [0, 0xffff], imm5: [0, 31], selector: [0, 255] } as const;
 
 export const isPlain = (field: Field): field is PlainField =>
   field !== 'gprel' && field !== 'label' && field !== 'target';
 
 /** The bits to merge into an instruction. Values are judged as 32-bit numbers, so 0xffffffff is -1. */
-export function plainFieldBits(field: PlainField, wide: bigint, span: Span): number {
+export function plainFieldBits(field: PlainField, wide: bigint, span: Span, instruction?: Instruction): number {
   const value = Number(BigInt.asIntN(32, wide));
   if (field === 'lo') return (value & 0xffff) << IMMEDIATE_SHIFT;
   if (field === 'hi') return (value >>> 16) << IMMEDIATE_SHIFT;
   if (field === 'hiadj') return ((value + 0x8000) >>> 16) << IMMEDIATE_SHIFT;
-  const [low, high, hint] = RANGES[field];
-  if (value < low || value > high) {
-    const shown = Math.abs(value) > 0xffff ? hex(value) : value;
-    throw new SourceError(`${shown} does not fit: this operand takes ${low} to ${high}`, span, { hint });
+  const range = RANGES[field];
+  if (value < range[0] || value > range[1]) {
+    // Speak of the operand as it was written, before a pseudo-instruction changed it.
+    const rewrite = instruction?.rewrite;
+    const [written, ...ends] = [value, ...range].map((n) => (rewrite === 'negate' ? -n : rewrite ? n - 1 : n));
+    const shown = Math.abs(written) > 0xffff ? hex(written, 1) : written;
+    const hint = range[1] > 255 ? wideValueHint(instruction?.mnemonic, written) : undefined;
+    const allowed = `${Math.max(Math.min(...ends), range[0] ? -0x8001 : 0)} to ${Math.max(...ends)}`;
+    throw new SourceError(`${shown} does not fit: this operand takes ${allowed}`, span, { hint });
   }
   return (value & 0xffff) << IMMEDIATE_SHIFT;
 }
@@ -70,6 +73,11 @@ export function putData(
   span: Span,
   reporter: Reporter,
 ): void {
+  const small = Number(value);
+  if (size <= 4 && Math.abs(small) < (size === 4 ? 2 ** 32 : 1 << (8 * size))) {
+    putValue(bytes, offset, size, small);
+    return;
+  }
   const kept = BigInt.asUintN(8 * size, value);
   if ((value < 0n ? -value : value) >> BigInt(8 * size)) {
     reporter.warn(`${value} does not fit in ${8 * size} bits, and becomes ${kept}`, span);
@@ -78,3 +86,6 @@ export function putData(
     putValue(bytes, offset + done, Math.min(4, size - done), Number((kept >> BigInt(8 * done)) & 0xffffffffn));
   }
 }
+
+export const leb128Bytes = (value: bigint, signed: boolean): Uint8Array =>
+  new ByteWriter().leb128(signed ? value : BigInt.asUintN(64, value), signed).bytes;

@@ -1,10 +1,13 @@
+import { didYouMean } from '../diagnostics/suggest.ts';
 import { A_SHIFT, B_SHIFT, C_SHIFT, fieldB, IMMEDIATE_SHIFT } from '../isa/fields.ts';
 import { bitsOf, type Instruction, type Operand } from '../isa/instructions.ts';
 import { CONTROL_REGISTERS, CUSTOM_REGISTERS, REGISTERS, Register } from '../isa/registers.ts';
 import type { Cursor } from '../syntax/cursor.ts';
-import { constant } from '../syntax/expression.ts';
+import { constant, parseExpression } from '../syntax/expression.ts';
 import type { Span } from '../syntax/source.ts';
+import type { Evaluator } from './evaluate.ts';
 import { type Field, isPlain, plainFieldBits } from './fields.ts';
+import { otherForm, usage } from './hints.ts';
 import type { Expr } from './symbols.ts';
 import type { Unit } from './unit.ts';
 
@@ -15,13 +18,26 @@ interface Immediate {
   readonly span: Span;
 }
 
-const REGISTER_SHIFTS = { rA: A_SHIFT, rB: B_SHIFT, rC: C_SHIFT, xA: A_SHIFT, xB: B_SHIFT, xC: C_SHIFT } as const;
+const REGISTER_SHIFTS = { xA: A_SHIFT, xB: B_SHIFT, xC: C_SHIFT } as const;
 /** The bits by which `custom` says that an operand is one of the core's own registers. */
 const CORE_REGISTER_FLAGS = { xA: 1 << 16, xB: 1 << 15, xC: 1 << 14 } as const;
 const PERCENT_OPERATOR = /%(?:lo|hiadj|hi|gprel)(?=\s*\()/y;
 const BARE_BASE = /\(\s*\w+\s*\)\s*$/y;
 
-const usage = ({ mnemonic, operands }: Instruction): string => `write ${mnemonic} ${operands.join(', ')}`.trimEnd();
+/** Whether GNU's movia could hold it: a number, or one symbol plus or minus a number. */
+function isSymbolPlusNumber(expression: Expr, evaluator: Evaluator): boolean {
+  const isNumber = (part: Expr): boolean => {
+    if (part.kind === 'binary') return isNumber(part.left) && isNumber(part.right);
+    return part.kind === 'unary' ? isNumber(part.operand) : evaluator.number(part) !== undefined;
+  };
+  if (expression.kind === 'unary') return isNumber(expression);
+  if (expression.kind !== 'binary') return true;
+  const { operator, left, right } = expression;
+  if (operator === '+' && isNumber(left)) return isSymbolPlusNumber(right, evaluator);
+  return (
+    isNumber(right) && (operator === '+' || operator === '-' ? isSymbolPlusNumber(left, evaluator) : isNumber(left))
+  );
+}
 
 class OperandReader {
   word: number;
@@ -33,9 +49,10 @@ class OperandReader {
     private readonly instruction: Instruction,
   ) {
     this.word = instruction.bits;
-    for (const [index, operand] of instruction.operands.entries()) {
+    const { operands } = instruction;
+    for (let index = 0; index < operands.length; index++) {
       if (index && !cursor.accept(',')) throw cursor.unexpected("','", usage(instruction));
-      this.read(operand);
+      this.read(operands[index]);
     }
     if (!cursor.atEnd) cursor.expectEnd(usage(instruction));
   }
@@ -44,9 +61,13 @@ class OperandReader {
     const { cursor } = this;
     switch (operand) {
       case 'rA':
+        this.word |= this.generalRegister() << A_SHIFT;
+        break;
       case 'rB':
+        this.word |= this.generalRegister() << B_SHIFT;
+        break;
       case 'rC':
-        this.word |= this.generalRegister() << REGISTER_SHIFTS[operand];
+        this.word |= this.generalRegister() << C_SHIFT;
         break;
       case 'xA':
       case 'xB':
@@ -60,7 +81,7 @@ class OperandReader {
         break;
       case 'offset(rA)':
         BARE_BASE.lastIndex = cursor.mark();
-        if (!BARE_BASE.test(cursor.text)) this.value('simm16');
+        if (cursor.peek() !== '(' || !BARE_BASE.test(cursor.text)) this.value('simm16');
         cursor.expect('(', 'write an address as offset(register), such as 0(r2)');
         this.word |= this.generalRegister() << A_SHIFT;
         cursor.expect(')');
@@ -80,13 +101,30 @@ class OperandReader {
     const { cursor } = this;
     const start = cursor.mark();
     const name = cursor.name() ?? '';
-    const number = names.get(name) ?? names.get(name.toLowerCase());
+    const exact = names.get(name);
+    if (exact !== undefined) return exact;
+    const number = names.get(name.toLowerCase());
     if (number === undefined) {
       cursor.position = start;
-      throw cursor.unexpected(wanted, usage(this.instruction));
+      throw cursor.unexpected(wanted, this.registerHint(name, names));
     }
-    if (!names.has(name)) this.unit.tolerate('register names in upper case', cursor.span(start));
+    this.unit.tolerate('register names in upper case', cursor.span(start));
     return number;
+  }
+
+  private registerHint(name: string, names: ReadonlyMap<string, number>): string {
+    const { unit, cursor, instruction } = this;
+    const isValue = /[-\d'%]/.test(cursor.peek()) || unit.symbols.find(name)?.definition;
+    const other = otherForm(instruction);
+    if (cursor.peek() === '$') return 'write registers without $';
+    if (CONTROL_REGISTERS.has(name)) return `${name} is a control register, which only rdctl and wrctl reach`;
+    if (/^r\d+$/i.test(name)) return usage(instruction);
+    if (isValue && instruction.operands.includes('label')) {
+      return 'a branch compares two registers; load the number with movi first, or use zero';
+    }
+    const isLast = !cursor.text.includes(',', cursor.position) && instruction.operands.at(-1)?.startsWith('r');
+    if (isValue && isLast && other) return `${other} takes a number here`;
+    return didYouMean(name, names.keys()) ?? usage(instruction);
   }
 
   private generalRegister(): number {
@@ -108,10 +146,17 @@ class OperandReader {
   private value(plain: Field): void {
     const { unit, cursor } = this;
     const start = cursor.mark();
-    const percent = plain === 'simm16' || plain === 'uimm16' ? cursor.match(PERCENT_OPERATOR) : undefined;
+    const percent =
+      cursor.peek() === '%' && (plain === 'simm16' || plain === 'uimm16') ? cursor.match(PERCENT_OPERATOR) : undefined;
     // As in GNU as, the operator covers the rest of the operand, not only its brackets.
-    let expression = unit.expression(cursor);
+    const written = parseExpression(cursor, unit);
+    let expression = unit.fold(written);
     const span = cursor.span(start);
+    if (plain === 'hiadj' && !isSymbolPlusNumber(written, unit.evaluator)) {
+      unit.reporter.warn('GNU as can load another value here: its movia keeps only the first symbol', span, {
+        hint: 'the value as written is loaded; to get it from both, name it with .equ',
+      });
+    }
     if (percent && cursor.text[span.end - cursor.statement.column - 1] !== ')') {
       unit.reporter.warn(`${percent} applies to all of this operand, as in GNU as`, span, {
         hint: 'move the arithmetic inside the brackets',
@@ -125,24 +170,25 @@ class OperandReader {
       }
       expression = { kind: 'binary', operator: '+', left: expression, right: constant(1), span };
     }
+    if (rewrite) expression = unit.fold(expression);
     this.immediate = { field: percent ? (percent.slice(1) as Field) : plain, expression, span };
   }
 }
 
-function emit(unit: Unit, word: number, immediate: Immediate | undefined, span: Span): void {
+function emit(unit: Unit, instruction: Instruction, word: number, immediate: Immediate | undefined, span: Span): void {
   const { output } = unit;
   if (!immediate) {
     output.instruction(word, span);
     return;
   }
   const { field, expression } = immediate;
-  const value = isPlain(field) ? unit.evaluator.number(expression) : undefined;
+  const value = expression.kind === 'number' ? expression.value : undefined;
   if (value !== undefined && isPlain(field)) {
-    output.instruction(word | plainFieldBits(field, value, immediate.span), span);
+    output.instruction(word | plainFieldBits(field, value, immediate.span, instruction), span);
     return;
   }
   const position = output.instruction(word, span);
-  output.fixups.push({ position, field, expression, span: immediate.span });
+  output.addFixup({ position, field, expression, span: immediate.span, instruction });
   if (field === 'label' && unit.ownsAt) output.current.addGap({ kind: 'branch', target: expression, word }, span);
 }
 
@@ -154,10 +200,10 @@ export function assembleInstruction(unit: Unit, instruction: Instruction, cursor
       hint: 'write .align 2 after the data above it',
     });
   }
-  emit(unit, word, immediate, span);
-  if (immediate && instruction.operands.includes('address')) {
+  emit(unit, instruction, word, immediate, span);
+  if (immediate && instruction.operands[1] === 'address') {
     const register = fieldB(word);
     const lowHalf = bitsOf('addi') | (register << A_SHIFT) | (register << B_SHIFT);
-    emit(unit, lowHalf, { ...immediate, field: 'lo' }, span);
+    emit(unit, instruction, lowHalf, { ...immediate, field: 'lo' }, span);
   }
 }

@@ -1,6 +1,7 @@
+import { LIMITS } from '../limits.ts';
 import type { Cursor } from '../syntax/cursor.ts';
 import type { Origin, Span } from '../syntax/source.ts';
-import { type Statement, skipQuoted } from '../syntax/statements.ts';
+import { type Statement, type Statements, skipQuoted } from '../syntax/statements.ts';
 import type { Unit } from './unit.ts';
 
 export interface Parameter {
@@ -9,14 +10,24 @@ export interface Parameter {
   readonly qualifier?: 'req' | 'vararg';
 }
 
+/** Statements cut up at their parameters. A number stands for the value with that index. */
+export type Template = readonly { readonly statement: Statement; readonly parts: readonly (string | number)[] }[];
+
 export interface Macro {
   readonly name: string;
   readonly parameters: readonly Parameter[];
-  readonly body: readonly Statement[];
+  readonly body: Template;
+  /** How many parts its body has, which is what a call costs even if they are all empty. */
+  readonly references: number;
+  /** For the note under an error. */
+  readonly description: string;
   readonly span: Span;
 }
 
 const WORD_CHARACTER = /[\w.$"'\\\x80-\xff]/;
+const REFERENCE = /(\\(?:\(\)|@|[A-Za-z_.$][\w.$]*))/;
+/** Most arguments are one word. */
+const SIMPLE_ARGUMENT = /[-\w.$]+(?=\s*(?:,|$))/y;
 const KEYWORD = /[A-Za-z_.$][\w.$]*\s*=(?!=)/y;
 
 /** Reads one argument. A blank ends it only between two words, so `1 + 2` is one argument and `1 2` is two. */
@@ -27,6 +38,8 @@ export function readArgument(cursor: Cursor): string {
     cursor.position = skipQuoted(text, start);
     return text.slice(start + 1, cursor.position - 1);
   }
+  const simple = cursor.match(SIMPLE_ARGUMENT);
+  if (simple) return simple;
   let argument = '';
   let depth = 0;
   while (cursor.position < text.length) {
@@ -48,54 +61,73 @@ export function readArgument(cursor: Cursor): string {
   return argument;
 }
 
-/** The body with each `\name` replaced. */
-export function* substitute(
-  unit: Unit,
-  body: readonly Statement[],
-  values: ReadonlyMap<string, string>,
-  origin: Origin,
-): Generator<Statement> {
-  const replace = (whole: string, name: string): string => {
-    const value = name === '()' ? '' : (values.get(name) ?? whole);
-    unit.reader.charge(0, value.length, origin.span);
-    return value;
-  };
-  for (const { line, column, text } of body) {
-    unit.reader.charge(1, text.length, origin.span);
-    const expanded = text.replace(/\\(\(\)|@|[A-Za-z_.$][\w.$]*)/g, replace);
-    const shown = expanded === text ? line.text : line.text.slice(0, column) + expanded;
-    yield { line: { file: line.file, number: line.number, text: shown, origin }, column, text: expanded };
-  }
+export function makeTemplate(body: readonly Statement[], names: readonly string[]): Template {
+  const meanings = new Map<string, string | number>(names.map((name, index) => [`\\${name}`, index]));
+  meanings.set('\\()', '');
+  return body.map((statement) => ({
+    statement,
+    parts: statement.text.split(REFERENCE).map((part) => meanings.get(part) ?? part),
+  }));
 }
 
-function readArguments({ name, parameters }: Macro, cursor: Cursor, span: Span): Map<string, string> {
-  const usage = `write ${name} ${parameters.map((parameter) => parameter.name).join(', ')}`.trimEnd();
-  const values = new Map<string, string>();
-  for (let index = 0; !cursor.atEnd; index++) {
+/** Reads the template once for each round, with that round's values. */
+export function expand(
+  unit: Unit,
+  template: Template,
+  rounds: number,
+  valuesOf: (round: number) => readonly string[],
+  origin: Origin,
+): void {
+  let round = 0;
+  let index = 0;
+  const statements: Statements = () => {
+    if (index === template.length) [round, index] = [round + 1, 0];
+    if (round >= rounds) return undefined;
+    const { statement, parts } = template[index++];
+    const { line, column } = statement;
+    const values = valuesOf(round);
+    let text = '';
+    for (const part of parts) {
+      text += typeof part === 'string' ? part : values[part];
+      if (text.length > LIMITS.statementBytes) unit.reader.charge(0, text.length, origin.span);
+    }
+    const shown = parts.length === 1 ? line.text : line.text.slice(0, column) + text;
+    return { line: { file: line.file, number: line.number, text: shown, origin }, column, text };
+  };
+  if (!template.length) return;
+  unit.reader.foresee(rounds * template.length, origin.span);
+  unit.reader.open(statements, unit.conditions.length, origin);
+}
+
+const usage = ({ name, parameters }: Macro): string =>
+  `write ${name} ${parameters.map((parameter) => parameter.name).join(', ')}`.trimEnd();
+
+function readArguments(macro: Macro, cursor: Cursor, span: Span): string[] {
+  const { name, parameters } = macro;
+  const values = parameters.map(() => '');
+  const hasKeywords = cursor.text.includes('=');
+  for (let place = 0; !cursor.atEnd; place++) {
     const start = cursor.mark();
-    const keyword = cursor.match(KEYWORD)?.slice(0, -1).trim();
-    const parameter = keyword ? parameters.find((candidate) => candidate.name === keyword) : parameters[index];
-    if (!parameter) {
+    const keyword = hasKeywords ? cursor.match(KEYWORD)?.slice(0, -1).trim() : undefined;
+    const index = keyword ? parameters.findIndex((candidate) => candidate.name === keyword) : place;
+    if (!parameters[index]) {
       cursor.rest();
       const problem = keyword ? `has no parameter '${keyword}'` : `takes at most ${parameters.length} arguments`;
-      throw cursor.error(`the macro '${name}' ${problem}`, start, usage);
+      throw cursor.error(`the macro '${name}' ${problem}`, start, usage(macro));
     }
-    values.set(parameter.name, parameter.qualifier === 'vararg' ? cursor.rest() : readArgument(cursor));
+    values[index] = parameters[index].qualifier === 'vararg' ? cursor.rest() : readArgument(cursor);
     cursor.accept(',');
   }
-  for (const parameter of parameters) {
-    if (values.get(parameter.name)) continue;
-    if (parameter.qualifier === 'req') {
-      const start = span.start - cursor.statement.column;
-      throw cursor.error(`the macro '${name}' needs a value for '${parameter.name}'`, start, usage);
-    }
-    values.set(parameter.name, parameter.fallback);
-  }
-  return values;
+  return parameters.map((parameter, index) => {
+    if (values[index] || parameter.qualifier !== 'req') return values[index] || parameter.fallback;
+    const start = span.start - cursor.statement.column;
+    throw cursor.error(`the macro '${name}' needs a value for '${parameter.name}'`, start, usage(macro));
+  });
 }
 
 export function callMacro(unit: Unit, macro: Macro, cursor: Cursor, span: Span): void {
-  const values = readArguments(macro, cursor, span).set('@', String(unit.macroCalls++));
-  const origin: Origin = { kind: 'macro', description: `in the macro '${macro.name}', called here`, span };
-  unit.reader.open(substitute(unit, macro.body, values, origin), unit.conditions.length, origin);
+  const values = readArguments(macro, cursor, span);
+  values.push(String(unit.macroCalls++));
+  unit.reader.charge(0, values.length + macro.references, span);
+  expand(unit, macro.body, 1, () => values, { kind: 'macro', description: macro.description, span });
 }

@@ -1,21 +1,37 @@
 import { FatalError, SourceError } from '../diagnostics/reporter.ts';
 import { bitsOf } from '../isa/instructions.ts';
 import { LIMITS } from '../limits.ts';
+import { constant } from '../syntax/expression.ts';
 import type { Line, Span } from '../syntax/source.ts';
 import type { Fixup } from './fields.ts';
-import { alignUp, InputSection, type Position, putValue, type Subsection } from './section.ts';
-import type { AsmSymbol } from './symbols.ts';
+import { alignUp, type Fill, InputSection, type Position, putValue, type Subsection, samePlace } from './section.ts';
+import type { AsmSymbol, Definition } from './symbols.ts';
 
 export interface LineMark {
   readonly position: Position;
-  readonly size: number;
+  size: number;
   readonly file: string;
   readonly line: number;
 }
 
-export function fillPadding(bytes: Uint8Array, offset: number, size: number, fill: number | 'nop'): void {
-  if (fill !== 'nop') bytes.fill(fill, offset, offset + size);
-  else for (let at = offset + (size % 4); at < offset + size; at += 4) putValue(bytes, at, 4, bitsOf('nop'));
+/** What one statement emitted. */
+export interface ListedStatement {
+  readonly line: Line;
+  readonly start: Position;
+  readonly end: Position;
+  readonly isCode: boolean;
+}
+
+const NOP_BYTES = [0, 8, 16, 24].map((shift) => (bitsOf('nop') >> shift) & 0xff);
+
+export function fillPadding(bytes: Uint8Array, offset: number, size: number, fill: Fill): void {
+  if (typeof fill === 'number') {
+    bytes.fill(fill, offset, offset + size);
+    return;
+  }
+  const pattern = fill === 'nop' ? NOP_BYTES : fill;
+  const start = offset + (size % pattern.length);
+  for (let at = start; at < offset + size; at++) bytes[at] = pattern[(at - start) % pattern.length];
 }
 
 export function imageTooLarge(span: Span | undefined): FatalError {
@@ -34,7 +50,10 @@ export class Output {
   readonly pushed: { readonly current: Subsection; readonly previous?: Subsection }[] = [];
   /** Whether .word and its kin pad to their size. `.align 0` turns it off. */
   padsData = true;
+  /** Where the latest instruction is. */
+  lastInstruction?: Position;
   private emitted = 0;
+  private subsectionCount = 0;
 
   // GNU as pads an instruction only if it *believes* the section misaligned, and then
   // takes the last label along. The same bytes need the same beliefs.
@@ -57,6 +76,28 @@ export class Output {
     return section;
   }
 
+  subsection(section: InputSection, number: number, span: Span): Subsection {
+    const before = section.subsections.length;
+    const subsection = section.subsection(number);
+    this.subsectionCount += section.subsections.length - before;
+    if (this.subsectionCount <= LIMITS.sections) return subsection;
+    throw new FatalError(`this file has more than ${LIMITS.sections} sections and subsections`, span);
+  }
+
+  /** The definition of a label at the current place. */
+  here(): Definition {
+    const { section, length } = this.current;
+    if (section.isAbsolute) return { kind: 'value', expression: constant(section.address + length), fixed: true };
+    const definition: Definition = { kind: 'label', position: this.position };
+    section.merging?.labels.push(definition);
+    return definition;
+  }
+
+  addFixup(fixup: Fixup): void {
+    if (this.fixups.push(fixup) <= LIMITS.fixups) return;
+    throw new FatalError(`this file uses addresses more than ${LIMITS.fixups} times`, fixup.span, { hint: 'split it' });
+  }
+
   enter(subsection: Subsection): void {
     this.previous = this.current;
     this.current = subsection;
@@ -71,9 +112,7 @@ export class Output {
 
   noteLabel(label: AsmSymbol): void {
     const last = this.movableLabels.at(-1)?.definition;
-    const here = this.position;
-    const together = last?.kind === 'label' && last.position.offset === here.offset && last.position.gaps === here.gaps;
-    if (together && last.position.subsection === here.subsection) this.movableLabels.push(label);
+    if (last?.kind === 'label' && samePlace(last.position, this.position)) this.movableLabels.push(label);
     else this.movableLabels = [label];
   }
 
@@ -112,22 +151,29 @@ export class Output {
     const { position } = this;
     this.reserve(4, span);
     putValue(this.current.bytes, position.offset, 4, word);
+    this.lastInstruction = position;
     let line: Line = span.line;
     for (let outer = line; outer.origin; outer = outer.origin.span.line) {
       if (outer.origin.kind === 'macro') line = outer.origin.span.line;
     }
-    this.lines.push({ position, size: 4, file: line.file, line: line.number });
+    const { statedLine } = this.current.section;
+    const { file, number } = statedLine ?? line;
+    const last = statedLine && this.lines.at(-1);
+    const continues = last?.line === number && last.file === file;
+    if (continues && samePlace({ ...last.position, offset: last.position.offset + last.size }, position))
+      last.size += 4;
+    else if (number > 0) this.lines.push({ position, size: 4, file, line: number });
     return position;
   }
 
   /** Pads to a multiple of `boundary`, unless that takes more than `limit` bytes. */
-  pad(boundary: number, fill: number | 'nop', span: Span, limit = boundary): void {
+  pad(boundary: number, fill: Fill, span: Span, limit = boundary): void {
     const { current } = this;
     current.section.alignment = Math.max(current.section.alignment, boundary);
     const size = this.paddingTo(boundary);
     if (size === undefined) {
       current.addGap({ kind: 'align', boundary, fill, limit }, span);
-    } else if (size <= limit) {
+    } else if (size && size <= limit) {
       const offset = this.reserve(size, span);
       fillPadding(current.bytes, offset, size, fill);
     }

@@ -1,30 +1,30 @@
 import { FatalError, SourceError } from '../diagnostics/reporter.ts';
 import { LIMITS } from '../limits.ts';
 import type { Origin, Span } from '../syntax/source.ts';
-import type { Statement } from '../syntax/statements.ts';
+import type { Statement, Statements } from '../syntax/statements.ts';
 
 interface Frame {
-  readonly statements: Iterator<Statement>;
+  readonly statements: Statements;
   readonly origin?: Origin;
   /** How many conditionals were open when it began. */
   readonly conditions: number;
 }
 
-const DIRECTIVE = /^\s*(?:[^\s:"']+\s*:\s*)*(\.\w+)/;
+const DIRECTIVE = /^\s*(?:[^\s:"']+\s*:\s*){0,8}(\.\w+)/;
 
 /** The stream of statements: a file, and the includes, macros and repeats open within it. */
 export class Reader {
   private readonly frames: Frame[] = [];
-  private expandedStatements = 0;
-  private expandedBytes = 0;
+  private statementCount = 0;
+  private byteCount = 0;
 
-  open(statements: Iterable<Statement>, conditions: number, origin?: Origin): void {
+  open(statements: Statements, conditions: number, origin?: Origin): void {
     if (this.frames.length > LIMITS.nesting) {
       throw new FatalError(`includes, macros and repeats are nested more than ${LIMITS.nesting} deep`, origin?.span, {
         hint: 'look for a file that includes itself, or a macro that calls itself without end',
       });
     }
-    this.frames.push({ statements: statements[Symbol.iterator](), origin, conditions });
+    this.frames.push({ statements, origin, conditions });
   }
 
   next(): Statement | undefined {
@@ -48,7 +48,7 @@ export class Reader {
         const labels = found[0].slice(0, -closer.length);
         return labels.trim() ? [...body, { ...statement, text: labels }] : body;
       }
-      body.push(statement);
+      if (statement.text.trim()) body.push(statement);
     }
     throw new SourceError(`this block has no ${closer}`, span, { hint: `add ${closer} after its last line` });
   }
@@ -63,20 +63,30 @@ export class Reader {
     this.frames.length = 0;
   }
 
-  /** Counts text that expansion makes, against the limits. */
+  /** Counts work against the limits. */
   charge(statements: number, bytes: number, span: Span): void {
-    this.expandedStatements += statements;
-    this.expandedBytes += bytes;
-    if (this.expandedStatements > LIMITS.expandedStatements || this.expandedBytes > LIMITS.expandedBytes) {
-      const limits = `${LIMITS.expandedStatements} statements or ${LIMITS.expandedBytes >> 20} MiB`;
-      throw new FatalError(`macros, repeats and includes make more than ${limits}`, span, {
-        hint: 'check the count; .fill and .skip repeat data without this limit',
-      });
-    }
+    this.statementCount += statements;
+    this.byteCount += bytes;
+    this.foresee(0, span);
+  }
+
+  /** Refuses at once what would pass the limits later. */
+  foresee(statements: number, span: Span): void {
+    if (this.statementCount + statements <= LIMITS.statements && this.byteCount <= LIMITS.statementBytes) return;
+    const limits = `${LIMITS.statements} statements or ${LIMITS.statementBytes >> 20} MiB`;
+    throw new FatalError(`this file, with its includes, macros and repeats, makes more than ${limits}`, span, {
+      hint: 'check the count; .fill, .skip and .incbin give data without this limit',
+    });
   }
 
   private nextInFrame(): Statement | undefined {
-    const result = this.frames.at(-1)?.statements.next();
-    return result?.done === false ? result.value : undefined;
+    const statement = this.frames.at(-1)?.statements();
+    if (!statement) return undefined;
+    const { line, column, text } = statement;
+    this.byteCount += text.length;
+    if (++this.statementCount > LIMITS.statements || this.byteCount > LIMITS.statementBytes) {
+      this.foresee(0, { line, start: column, end: column + text.length });
+    }
+    return statement;
   }
 }

@@ -12,10 +12,17 @@ export interface Position {
   readonly gaps: number;
 }
 
+export const samePlace = (a: Position, b: Position): boolean =>
+  a.subsection === b.subsection && a.offset === b.offset && a.gaps === b.gaps;
+
+/** A byte, or bytes that repeat. */
+export type Fill = number | readonly number[] | 'nop';
+
 /** What a gap is for. */
 export type GapRule =
-  | { readonly kind: 'align'; readonly boundary: number; readonly fill: number | 'nop'; readonly limit: number }
-  | { readonly kind: 'org' | 'skip'; readonly amount: Expr; readonly fill: number }
+  | { readonly kind: 'align'; readonly boundary: number; readonly fill: Fill; readonly limit: number }
+  | { readonly kind: 'org' | 'skip'; readonly amount: Expr; readonly fill: Fill }
+  | { readonly kind: 'leb128'; readonly amount: Expr; readonly signed: boolean }
   /** The room that the branch just before it needs if its target is far. */
   | { readonly kind: 'branch'; readonly target: Expr; readonly word: number };
 
@@ -81,6 +88,13 @@ export class InputSection {
   size = 0;
   /** Set by the linker. */
   address = 0;
+  /** Made by .struct: its address is known from the start, and it takes no room. */
+  isAbsolute = false;
+  writableCode = false;
+  /** Set if the linker may share equal items, and must then move these labels. */
+  merging?: { readonly size: number; readonly strings: boolean; readonly labels: { position: Position }[] };
+  /** The line that the last .loc named. */
+  statedLine?: { readonly file: string; readonly number: number };
 
   constructor(
     readonly name: string,
@@ -111,3 +125,13 @@ export const alignUp = (value: number, boundary: number): number => Math.ceil(va
 export function putValue(bytes: Uint8Array, offset: number, size: number, value: number): void {
   for (let i = 0; i < size; i++) bytes[offset + i] = value >> (8 * i);
 }
+
+const FIXED_SUFFIX = /\.at\.(0x[\da-f]{1,8})$/i;
+
+/** A section named like `.text.at.0x8000` is placed at that address, as `.text`. */
+export function fixedAddress(name: string): number | undefined {
+  const digits = FIXED_SUFFIX.exec(name)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+export const withoutAddress = (name: string): string => name.replace(FIXED_SUFFIX, '');

@@ -1,7 +1,7 @@
 import { SourceError } from '../diagnostics/reporter.ts';
 import type { Expression } from '../syntax/expression.ts';
 import type { Span } from '../syntax/source.ts';
-import type { Position } from './section.ts';
+import { type Position, samePlace } from './section.ts';
 
 export type Expr = Expression<AsmSymbol>;
 
@@ -14,6 +14,8 @@ export class AsmSymbol {
   definition?: Definition;
   definedAt?: Span;
   binding?: 'local' | 'global' | 'weak';
+  /** Named by .weakref: it is 0 if nothing defines it. */
+  isOptional?: boolean;
   type?: 'function' | 'object';
   size?: Expr;
   /** The symbol, usually in another file, that the linker bound this one to. */
@@ -22,9 +24,9 @@ export class AsmSymbol {
   constructor(readonly name: string) {}
 }
 
-export function anonymousLabel(position: Position): AsmSymbol {
+export function anonymousLabel(definition: Definition): AsmSymbol {
   const symbol = new AsmSymbol('.');
-  symbol.definition = { kind: 'label', position };
+  symbol.definition = definition;
   return symbol;
 }
 
@@ -58,6 +60,9 @@ export class SymbolTable {
   define(name: string, definition: Definition, span?: Span): AsmSymbol {
     let symbol = this.get(name);
     const old = symbol.definition;
+    // GNU as lets a label be repeated at the same place.
+    if (old?.kind === 'label' && definition.kind === 'label' && samePlace(old.position, definition.position))
+      return symbol;
     if (old) {
       if (old.kind !== 'value' || old.fixed || (definition.kind === 'value' && definition.fixed)) {
         const related = symbol.definedAt && { message: 'it was first defined here', span: symbol.definedAt };
@@ -71,9 +76,9 @@ export class SymbolTable {
     return symbol;
   }
 
-  defineNumeric(number: number, position: Position): AsmSymbol {
+  defineNumeric(number: number, definition: Definition): AsmSymbol {
     const symbol = this.numericAhead(number);
-    symbol.definition = { kind: 'label', position };
+    symbol.definition = definition;
     this.nextNumeric.delete(number);
     this.previousNumeric.set(number, symbol);
     return symbol;

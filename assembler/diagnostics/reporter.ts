@@ -1,5 +1,5 @@
 import { LIMITS } from '../limits.ts';
-import { readable, type Span } from '../syntax/source.ts';
+import { type Origin, readable, type Span } from '../syntax/source.ts';
 import type { Diagnostic, Location, Note } from './diagnostic.ts';
 
 export interface Details {
@@ -22,6 +22,8 @@ export class SourceError extends Error {
 export class FatalError extends SourceError {}
 
 const SHOWN_ORIGINS = 6;
+const MOST_REPEATS = 5000;
+const LONGEST_MESSAGE = 400;
 
 function locate({ line, start, end }: Span): Location {
   return {
@@ -38,18 +40,25 @@ export class Reporter {
   readonly diagnostics: Diagnostic[] = [];
   private readonly seen = new Set<string>();
   private errors = 0;
+  private repeats = 0;
+  private warnings = 0;
 
   get failed(): boolean {
     return this.errors > 0;
   }
 
   error(message: string, span: Span | undefined, details: Details = {}): void {
-    this.add('error', message, span, details);
-    if (++this.errors === LIMITS.errors) throw new FatalError(`stopped after ${LIMITS.errors} errors`, undefined);
+    if (this.add('error', message, span, details)) this.errors++;
+    else this.repeats++;
+    if (this.errors === LIMITS.errors || this.repeats === MOST_REPEATS) {
+      throw new FatalError(`stopped after ${this.errors + this.repeats} errors`, undefined);
+    }
   }
 
   warn(message: string, span: Span | undefined, details: Details = {}): void {
-    this.add('warning', message, span, details);
+    if (this.warnings < LIMITS.warnings && this.add('warning', message, span, details)) {
+      if (++this.warnings === LIMITS.warnings) this.add('warning', 'further warnings are not shown', undefined, {});
+    }
   }
 
   /** Records a SourceError that was caught, and passes anything else on. */
@@ -63,17 +72,26 @@ export class Reporter {
     this.add('error', error.message, error.span, error.details);
   }
 
-  private add(severity: Diagnostic['severity'], message: string, span: Span | undefined, details: Details): void {
-    const notes: Note[] = [];
-    if (details.related) notes.push({ message: details.related.message, location: locate(details.related.span) });
-    for (let origin = span?.line.origin; origin && notes.length < SHOWN_ORIGINS; origin = origin.span.line.origin) {
-      notes.push({ message: origin.description, location: locate(origin.span) });
-    }
-    // A repeat block would otherwise say the same thing once for each round.
-    const key = [message, span?.line.file, span?.line.number, span?.start, notes[0]?.location?.line].join('\n');
-    if (this.seen.has(key)) return;
+  /** Takes back all that was said after the first `kept` diagnostics. */
+  retract(kept: number): void {
+    this.errors -= this.diagnostics.splice(kept).filter(({ severity }) => severity === 'error').length;
+  }
+
+  /** False if it was said before: a repeat block would say the same thing once for each round. */
+  private add(severity: Diagnostic['severity'], whole: string, span: Span | undefined, details: Details): boolean {
+    const message = whole.length > LONGEST_MESSAGE ? `${whole.slice(0, LONGEST_MESSAGE)}...` : whole;
+    const key = [message, span?.line.file, span?.line.number, span?.start, span?.line.origin?.span.line.number].join();
+    if (this.seen.has(key)) return false;
     this.seen.add(key);
-    const location = span && locate(span);
-    this.diagnostics.push({ severity, message: readable(message), location, hint: details.hint, notes });
+    const chain: Origin[] = [];
+    for (let origin = span?.line.origin; origin; origin = origin.span.line.origin) chain.push(origin);
+    // The outermost step is the user's own line, so it is always kept.
+    const skipped = chain.splice(SHOWN_ORIGINS - 1, Math.max(0, chain.length - SHOWN_ORIGINS)).length;
+    const notes: Note[] = chain.map((origin) => ({ message: origin.description, location: locate(origin.span) }));
+    if (skipped) notes.splice(-1, 0, { message: `${skipped} more levels are not shown` });
+    if (details.related) notes.unshift({ message: details.related.message, location: locate(details.related.span) });
+    const hint = details.hint && readable(details.hint);
+    this.diagnostics.push({ severity, message: readable(message), location: span && locate(span), hint, notes });
+    return true;
   }
 }

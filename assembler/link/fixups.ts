@@ -1,43 +1,33 @@
-import { type Evaluator, undefinedReferences } from '../assemble/evaluate.ts';
+import type { ObjectFile } from '../assemble/assemble-file.ts';
+import type { Evaluator } from '../assemble/evaluate.ts';
 import { branchBits, type Field, type Fixup, jumpBits, plainFieldBits, putData } from '../assemble/fields.ts';
 import { addressOf, offsetInSection } from '../assemble/section.ts';
 import { type Reporter, SourceError } from '../diagnostics/reporter.ts';
-import { REGISTERS } from '../isa/registers.ts';
+import { hex } from '../image/hex.ts';
+import { undefinedSymbol } from './undefined-symbol.ts';
 
 export interface FixupContext {
   readonly evaluator: Evaluator;
   readonly reporter: Reporter;
   readonly globalPointer: number;
-  /** Whether some file defines this name without sharing it. */
-  isDefinedPrivately(name: string): boolean;
+  readonly objects: readonly ObjectFile[];
 }
 
-function undefinedSymbol({ expression, span }: Fixup, context: FixupContext): SourceError {
-  const [reference] = undefinedReferences(expression);
-  if (!reference) return new SourceError('this value cannot be worked out', span);
-  const { name } = reference.symbol;
-  const problem = (message: string, hint?: string): SourceError => new SourceError(message, reference.span, { hint });
-  if (/^\d/.test(name)) return problem(`there is no label '${name.slice(0, -1)}:' after this line`);
-  if (REGISTERS.has(name)) {
-    return problem(
-      `${name} is a register, but a number belongs here`,
-      'the forms without i, such as add, take registers',
-    );
-  }
-  return problem(
-    `'${name}' is not defined`,
-    context.isDefinedPrivately(name)
-      ? `another file defines it; add .global ${name} there`
-      : 'check its spelling and case, or add the file that defines it',
-  );
-}
-
-function fieldBits(field: Field, value: bigint, { position, span }: Fixup, context: FixupContext): number {
+function fieldBits(field: Field, value: bigint, { position, span, instruction }: Fixup, context: FixupContext): number {
   const target = Number(BigInt.asUintN(32, value));
+  if ((field === 'label' || field === 'target') && target % 4) {
+    context.reporter.warn(`the target, ${hex(target)}, is not a multiple of 4`, span, {
+      hint: 'write .align 2 before its label',
+    });
+  }
   if (field === 'label') return branchBits(target, addressOf(position), span);
   if (field === 'target') return jumpBits(target, addressOf(position), span);
-  if (field === 'gprel') return plainFieldBits('simm16', value - BigInt(context.globalPointer), span);
-  return plainFieldBits(field, value, span);
+  if (field !== 'gprel') return plainFieldBits(field, value, span, instruction);
+  const distance = (target - context.globalPointer) | 0;
+  if (distance >= -0x8000 && distance <= 0x7fff) return plainFieldBits('simm16', BigInt(distance), span);
+  throw new SourceError(`${hex(target)} is ${distance} bytes from _gp, too far for %gprel`, span, {
+    hint: 'put it in .sdata or .sbss, or load its address with movia',
+  });
 }
 
 /** Fills in one value. `image` starts with the fixup's section. */
@@ -49,7 +39,11 @@ export function applyFixup(fixup: Fixup, image: Uint8Array, context: FixupContex
     return;
 
   const value = context.evaluator.number(fixup.expression);
-  if (value === undefined) throw undefinedSymbol(fixup, context);
+  if (value === undefined) {
+    const error = undefinedSymbol(fixup, context.objects);
+    if (error) throw error;
+    return;
+  }
   const offset = offsetInSection(position);
   if (typeof field === 'number') {
     putData(image, offset, field, value, span, context.reporter);

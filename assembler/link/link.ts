@@ -1,7 +1,7 @@
 import type { ObjectFile } from '../assemble/assemble-file.ts';
 import { Evaluator, IN_LAYOUT, LINKED } from '../assemble/evaluate.ts';
 import { writeSection } from '../assemble/layout.ts';
-import { imageTooLarge } from '../assemble/output.ts';
+import { imageTooLarge, type LineMark } from '../assemble/output.ts';
 import { addressOf, type InputSection } from '../assemble/section.ts';
 import { AsmSymbol, type Expr } from '../assemble/symbols.ts';
 import type { Reporter } from '../diagnostics/reporter.ts';
@@ -9,14 +9,11 @@ import { findSymbol, type LineEntry, type Program, type ProgramSymbol, type Segm
 import { LIMITS } from '../limits.ts';
 import { constant } from '../syntax/expression.ts';
 import { applyFixup, type FixupContext } from './fixups.ts';
+import { mergeConstants } from './merge.ts';
 import { type LayoutOptions, type OutputSection, place } from './place.ts';
 import { GlobalSymbols, isShared, takeFromLibrary } from './resolve.ts';
 
-function writeSegments(
-  sections: readonly OutputSection[],
-  objects: readonly ObjectFile[],
-  context: FixupContext,
-): Segment[] {
+function writeSegments(sections: readonly OutputSection[], context: FixupContext): Segment[] {
   const images = new Map<InputSection, Uint8Array>();
   const loaded = sections.filter(({ kind }) => kind !== 'zeroed');
   if (loaded.reduce((sum, { size }) => sum + size, 0) > LIMITS.imageBytes) throw imageTooLarge(undefined);
@@ -29,12 +26,14 @@ function writeSegments(
     }
     return { address, bytes };
   });
-  for (const fixup of objects.flatMap((object) => object.fixups)) {
-    const image = images.get(fixup.position.subsection.section);
-    try {
-      if (image) applyFixup(fixup, image, context);
-    } catch (error) {
-      context.reporter.recover(error);
+  for (const { fixups } of context.objects) {
+    for (const fixup of fixups) {
+      const image = images.get(fixup.position.subsection.section);
+      try {
+        if (image) applyFixup(fixup, image, context);
+      } catch (error) {
+        context.reporter.recover(error);
+      }
     }
   }
   return segments;
@@ -47,7 +46,7 @@ function listSymbols(symbols: readonly AsmSymbol[], reporter: Reporter): Program
   for (const symbol of symbols) {
     const { name, definition } = symbol;
     if (!definition || symbol.boundTo || name.startsWith('.L')) continue;
-    if (symbol.binding === 'weak' && !symbol.definedAt) continue;
+    if ((symbol.binding === 'weak' || symbol.isOptional) && !symbol.definedAt) continue;
     const expression: Expr =
       definition.kind === 'value'
         ? definition.expression
@@ -68,10 +67,10 @@ function listSymbols(symbols: readonly AsmSymbol[], reporter: Reporter): Program
 
 function listLines(objects: readonly ObjectFile[]): LineEntry[] {
   const entries: LineEntry[] = [];
-  for (const { position, size, file, line } of objects.flatMap((object) => object.lines)) {
+  for (const { position, size, file, line } of ([] as LineMark[]).concat(...objects.map((object) => object.lines))) {
     const { section, gaps } = position.subsection;
     if (section.kind === 'unloaded') continue;
-    const gap = gaps[position.gaps];
+    const gap = position.gaps < gaps.length ? gaps[position.gaps] : undefined;
     const growth = gap?.rule.kind === 'branch' && gap.position.offset === position.offset + size ? gap.size : 0;
     entries.push({ address: addressOf(position), size: size + growth, file, line });
   }
@@ -83,7 +82,7 @@ export function link(
   library: () => readonly ObjectFile[],
   options: LayoutOptions,
   reporter: Reporter,
-): Program {
+): { program: Program; objects: ObjectFile[] } {
   const globals = new GlobalSymbols(reporter);
   for (const object of given) globals.add(object.symbols);
   const provided: AsmSymbol[] = [];
@@ -95,7 +94,11 @@ export function link(
   };
 
   const objects = [...given, ...takeFromLibrary(globals, library)];
-  const inputs = [...objects.flatMap((object) => object.sections), ...globals.allocateCommons()];
+  const inputs = objects.flatMap((object) => [...object.sections, ...globals.allocateCommons(object.symbols)]);
+  if (inputs.some((input) => input.merging)) {
+    const patched = objects.flatMap((object) => object.fixups.map((fixup) => fixup.position.subsection.section));
+    mergeConstants(inputs, new Set(patched), reporter);
+  }
   const { sections, textAddress, globalPointer, zeroed } = place(inputs, options, reporter);
   const missing = globals.missing();
   if (!globals.find('_gp')) provide('_gp', globalPointer);
@@ -105,12 +108,11 @@ export function link(
   globals.bind();
 
   const symbols = [...objects.flatMap((object) => object.symbols), ...provided];
-  const segments = writeSegments(sections, objects, {
-    evaluator: new Evaluator(LINKED, reporter),
-    reporter,
-    globalPointer,
-    isDefinedPrivately: (name) => symbols.some((symbol) => symbol.name === name && symbol.definition),
-  });
+  const evaluator = new Evaluator(LINKED, reporter);
+  const gp = globals.find('_gp') as AsmSymbol;
+  const gpValue = gp.definedAt && evaluator.number({ kind: 'symbol', symbol: gp, span: gp.definedAt });
+  const context = { evaluator, reporter, objects, globalPointer: Number(gpValue ?? globalPointer) };
+  const segments = writeSegments(sections, context);
   const program: Program = {
     entry: textAddress,
     segments,
@@ -119,5 +121,6 @@ export function link(
     lines: listLines(objects),
     sources: new Map(objects.flatMap((object) => [...object.sources])),
   };
-  return { ...program, entry: (findSymbol(program, '_start') ?? findSymbol(program, 'main'))?.value ?? textAddress };
+  const entry = (findSymbol(program, '_start') ?? findSymbol(program, 'main'))?.value ?? textAddress;
+  return { program: { ...program, entry }, objects };
 }

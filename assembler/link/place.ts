@@ -1,8 +1,15 @@
 // The default layout: .reset, .exceptions, .text, .rodata, .data, .sdata, .sbss, .bss.
-import { alignUp, type InputSection } from '../assemble/section.ts';
+
+import { alignUp, fixedAddress, type InputSection, withoutAddress } from '../assemble/section.ts';
 import type { Reporter } from '../diagnostics/reporter.ts';
-import { hex } from '../image/hex.ts';
 import type { Section, SectionKind } from '../image/program.ts';
+import { checkMemories, checkOverlaps } from './fit.ts';
+
+export interface Memory {
+  readonly name: string;
+  readonly base: number;
+  readonly size: number;
+}
 
 export interface LayoutOptions {
   /** Default: the reset address if both vector sections are empty, otherwise 0x200 above it or after .exceptions. */
@@ -11,10 +18,14 @@ export interface LayoutOptions {
   readonly dataBase?: number;
   readonly resetAddress?: number;
   readonly exceptionAddress?: number;
+  /** What the program must fit in. Default: anything fits. */
+  readonly memories?: readonly Memory[];
 }
 
 export interface OutputSection extends Section {
   readonly inputs: readonly InputSection[];
+  /** Whether its address was given, and does not follow from the section before. */
+  readonly fixed: boolean;
 }
 
 export interface Placement {
@@ -38,10 +49,10 @@ export function place(all: readonly InputSection[], options: LayoutOptions, repo
     for (const section of taken) waiting.delete(section);
     return taken;
   };
-  const family = (name: string, ...others: string[]): InputSection[] => [
-    ...take((section) => section.name === name),
+  const named = (name: string): InputSection[] => take((section) => section.name === name);
+  const family = (name: string): InputSection[] => [
+    ...named(name),
     ...take((section) => section.name.startsWith(`${name}.`)),
-    ...take((section) => others.includes(section.name)),
   ];
   const put = (name: string, kind: SectionKind, inputs: InputSection[], fixed?: number, endBoundary = 1): void => {
     const address =
@@ -56,25 +67,35 @@ export function place(all: readonly InputSection[], options: LayoutOptions, repo
       end = input.address + input.size;
     }
     end = alignUp(end, endBoundary);
-    if (inputs.some(({ size }) => size)) sections.push({ name, kind, address, size: end - address, inputs });
+    if (inputs.some(({ size }) => size))
+      sections.push({ name, kind, address, size: end - address, inputs, fixed: fixed !== undefined });
     next = end;
   };
-  /** Sections with names of their own follow the standard one of their kind. */
-  const putOthers = (kind: SectionKind): void => {
-    for (const { name } of [...waiting].filter((section) => section.kind === kind)) {
-      const inputs = take((section) => section.name === name);
-      if (inputs.length) put(name, kind, inputs);
+  /** Puts each group of sections with one name. */
+  const putEach = (wanted: (section: InputSection) => boolean): void => {
+    const groups = new Map<string, InputSection[]>();
+    for (const input of take(wanted)) if (!groups.get(input.name)?.push(input)) groups.set(input.name, [input]);
+    for (const [name, inputs] of groups) {
+      const { kind } = inputs.find((input) => input.kind !== 'zeroed') ?? inputs[0];
+      put(withoutAddress(name), kind as SectionKind, inputs, fixedAddress(name));
     }
   };
+  /** Sections with names of their own follow the standard one of their kind. */
+  const putOthers = (kind: SectionKind): void =>
+    putEach((section) => (section.writableCode ? 'data' : section.kind) === kind);
 
+  putEach(({ name }) => fixedAddress(name) !== undefined);
+  const fixedCount = sections.length;
   const [text, rodata, data, sdata] = ['.text', '.rodata', '.data', '.sdata'].map((name) => family(name));
-  const [sbss, bss] = [family('.sbss', '.scommon'), family('.bss', 'COMMON')];
+  const sbss = [...family('.sbss'), ...named('.scommon')];
+  const bss = [...family('.bss'), ...named('COMMON')];
   const { resetAddress = 0, exceptionAddress = resetAddress + 0x20 } = options;
 
-  put('.reset', 'code', family('.reset'), resetAddress);
-  put('.exceptions', 'code', family('.exceptions'), exceptionAddress);
+  put('.reset', 'code', named('.reset'), resetAddress);
+  put('.exceptions', 'code', named('.exceptions'), exceptionAddress);
   const textAddress =
-    options.textBase ?? (sections.length ? Math.max(resetAddress + TEXT_AFTER_VECTORS, next) : resetAddress);
+    options.textBase ??
+    (sections.length > fixedCount ? Math.max(resetAddress + TEXT_AFTER_VECTORS, next) : resetAddress);
   put('.text', 'code', text, textAddress);
   putOthers('code');
   next = alignUp(next, 4);
@@ -82,24 +103,15 @@ export function place(all: readonly InputSection[], options: LayoutOptions, repo
   putOthers('constants');
   put('.data', 'data', data, options.dataBase, 4);
   const globalPointer = alignUp(next, 16) + GP_BIAS;
-  put('.sdata', 'data', sdata);
   putOthers('data');
+  put('.sdata', 'data', sdata);
   const zeroedStart = next;
   put('.sbss', 'zeroed', sbss);
   put('.bss', 'zeroed', bss);
   putOthers('zeroed');
 
   sections.sort((a, b) => a.address - b.address);
-  for (const [index, section] of sections.entries()) {
-    const following: OutputSection | undefined = sections[index + 1];
-    const end = section.address + section.size;
-    if (end <= (following?.address ?? 2 ** 32)) continue;
-    const obstacle = following ? `${following.name} at ${hex(following.address)}` : 'the end of the address space';
-    reporter.error(
-      `${section.name} (${section.size} bytes at ${hex(section.address)}) runs into ${obstacle}`,
-      section.inputs.find((input) => input.span)?.span,
-      { hint: section.name === '.reset' ? 'keep .reset to a jump into .text' : 'move .text with --text-base' },
-    );
-  }
+  checkOverlaps(sections, reporter);
+  if (options.memories?.length) checkMemories(sections, options.memories, reporter);
   return { sections, textAddress, globalPointer, zeroed: { start: zeroedStart, end: next } };
 }

@@ -1,5 +1,5 @@
 import type { ObjectFile } from '../assemble/assemble-file.ts';
-import { InputSection } from '../assemble/section.ts';
+import { alignUp, InputSection } from '../assemble/section.ts';
 import type { AsmSymbol } from '../assemble/symbols.ts';
 import type { Reporter } from '../diagnostics/reporter.ts';
 import { constant } from '../syntax/expression.ts';
@@ -14,6 +14,24 @@ export const isShared = ({ binding, definition }: AsmSymbol): boolean =>
 function strength({ binding, definition }: AsmSymbol): number {
   if (definition?.kind === 'common') return 2;
   return binding === 'weak' ? 1 : 3;
+}
+
+/** Two files may share one constant, as they do when both include its definition. */
+function areEqualConstants(a: AsmSymbol, b: AsmSymbol): boolean {
+  const [first, second] = [a, b].map(({ definition }) =>
+    definition?.kind === 'value' && definition.expression.kind === 'number' ? definition.expression.value : undefined,
+  );
+  return first !== undefined && first === second;
+}
+
+/** Where GNU ld's symbol table holds a name, which is the order in which it lays out common symbols. */
+function gnuBucket(name: string): number {
+  let hash = 0n;
+  for (const value of [...Array.from(name, (char) => char.charCodeAt(0)), name.length]) {
+    hash = BigInt.asUintN(64, hash + BigInt(value) * 0x20001n);
+    hash ^= hash >> 2n;
+  }
+  return Number(hash % 4051n);
 }
 
 /** The symbols that files share. */
@@ -36,22 +54,29 @@ export class GlobalSymbols {
 
   /** The names that are used, not weakly, and defined nowhere so far. */
   missing(): Set<string> {
-    const unresolved = this.users.filter(({ name, binding }) => binding !== 'weak' && !this.chosen.has(name));
+    const unresolved = this.users.filter(
+      ({ name, binding, isOptional }) => binding !== 'weak' && !isOptional && !this.chosen.has(name),
+    );
     return new Set(unresolved.map(({ name }) => name));
   }
 
-  /** Gives each common symbol a section of its own. */
-  allocateCommons(): InputSection[] {
-    const sections: InputSection[] = [];
-    for (const symbol of this.chosen.values()) {
+  /** Makes room for the common symbols of one file. */
+  allocateCommons(symbols: readonly AsmSymbol[]): InputSection[] {
+    const [small, large] = ['.scommon', 'COMMON'].map((name) => new InputSection(name, 'zeroed'));
+    const commons = symbols
+      .filter((symbol) => symbol.definition?.kind === 'common' && this.chosen.get(symbol.name) === symbol)
+      .map((symbol) => ({ symbol, bucket: gnuBucket(symbol.name) }));
+    for (const { symbol } of commons.reverse().sort((a, b) => a.bucket - b.bucket)) {
       if (symbol.definition?.kind !== 'common') continue;
       const { size, alignment } = symbol.definition;
-      const section = new InputSection(size <= SMALL_COMMON ? '.scommon' : 'COMMON', 'zeroed', symbol.definedAt);
-      sections.push(Object.assign(section, { size, alignment }));
-      symbol.definition = { kind: 'label', position: section.subsection(0).position };
+      const section = size <= SMALL_COMMON ? small : large;
+      const offset = alignUp(section.size, alignment);
+      section.size = offset + size;
+      section.alignment = Math.max(section.alignment, alignment);
+      symbol.definition = { kind: 'label', position: { subsection: section.subsection(0), offset, gaps: 0 } };
       symbol.size = constant(size);
     }
-    return sections;
+    return [small, large];
   }
 
   /** Points every use at the definition that won. An undefined weak symbol is 0. */
@@ -59,7 +84,7 @@ export class GlobalSymbols {
     for (const symbol of this.users) {
       const winner = this.chosen.get(symbol.name);
       if (winner && winner !== symbol) symbol.boundTo = winner;
-      if (!winner && symbol.binding === 'weak') {
+      if (!winner && (symbol.binding === 'weak' || symbol.isOptional)) {
         symbol.definition = { kind: 'value', expression: constant(0), fixed: true };
       }
     }
@@ -70,12 +95,12 @@ export class GlobalSymbols {
     if (!rival || strength(symbol) > strength(rival)) {
       this.chosen.set(symbol.name, symbol);
     } else if (symbol.definition?.kind === 'common' && rival.definition?.kind === 'common') {
-      rival.definition = {
-        kind: 'common',
-        size: Math.max(symbol.definition.size, rival.definition.size),
-        alignment: Math.max(symbol.definition.alignment, rival.definition.alignment),
-      };
-    } else if (strength(symbol) === 3) {
+      const larger = symbol.definition.size > rival.definition.size ? symbol : rival;
+      const size = Math.max(symbol.definition.size, rival.definition.size);
+      const alignment = Math.max(symbol.definition.alignment, rival.definition.alignment);
+      larger.definition = { kind: 'common', size, alignment };
+      this.chosen.set(symbol.name, larger);
+    } else if (strength(symbol) === 3 && !areEqualConstants(symbol, rival)) {
       this.reporter.error(`'${symbol.name}' is defined in two files`, symbol.definedAt, {
         hint: 'rename one, or drop its .global',
         related: rival.definedAt && { message: 'the other definition is here', span: rival.definedAt },

@@ -2,8 +2,11 @@ import { SourceError } from '../diagnostics/reporter.ts';
 import type { Span } from './source.ts';
 import type { Statement } from './statements.ts';
 
-const NAME = /[A-Za-z_.$\x80-\xff][\w.$\x80-\xff]*/y;
+const NAME_CHARACTERS = Uint8Array.from({ length: 256 }, (_, code) =>
+  Number(/[\w.$\x80-\xff]/.test(String.fromCharCode(code))),
+);
 
+export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const isBlank = (code: number): boolean => code === 32 || code === 9 || code === 13 || code === 12;
 
 /** Reads one statement from left to right. Blanks between tokens are skipped. */
@@ -17,22 +20,30 @@ export class Cursor {
 
   /** Moves to the next token and returns its position. */
   mark(): number {
-    while (isBlank(this.text.charCodeAt(this.position))) this.position++;
-    return this.position;
+    const { text } = this;
+    let at = this.position;
+    while (at < text.length && isBlank(text.charCodeAt(at))) at++;
+    this.position = at;
+    return at;
   }
 
   /** The next character, or '' at the end. */
   peek(): string {
-    return this.text.charAt(this.mark());
+    return this.mark() < this.text.length ? this.text[this.position] : '';
+  }
+
+  /** The code of the next character, or 0 at the end. */
+  peekCode(): number {
+    return this.mark() < this.text.length ? this.text.charCodeAt(this.position) : 0;
   }
 
   get atEnd(): boolean {
     return this.mark() >= this.text.length;
   }
 
-  accept(token: string): boolean {
-    if (!this.text.startsWith(token, this.mark())) return false;
-    this.position += token.length;
+  accept(char: string): boolean {
+    if (this.peekCode() !== char.charCodeAt(0)) return false;
+    this.position++;
     return true;
   }
 
@@ -49,8 +60,18 @@ export class Cursor {
     return this.text.slice(start, this.position);
   }
 
+  /** Takes a name or a number. */
+  word(): string | undefined {
+    const { text } = this;
+    const start = this.mark();
+    let end = start;
+    while (end < text.length && NAME_CHARACTERS[text.charCodeAt(end)]) end++;
+    this.position = end;
+    return end > start ? text.slice(start, end) : undefined;
+  }
+
   name(): string | undefined {
-    return this.match(NAME);
+    return isDigit(this.peekCode()) ? undefined : this.word();
   }
 
   expectName(what: string): string {

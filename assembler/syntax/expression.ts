@@ -1,6 +1,6 @@
 import type { Reporter } from '../diagnostics/reporter.ts';
 import { LIMITS } from '../limits.ts';
-import type { Cursor } from './cursor.ts';
+import { type Cursor, isDigit } from './cursor.ts';
 import { integerValue, readCharacter } from './literals.ts';
 import type { Span } from './source.ts';
 
@@ -38,7 +38,7 @@ const PRECEDENCE = {
 } as const;
 
 const OPERATOR = /\|\||&&|[=!<>]=|<>|<<|>>|[-+|&^!*/%<>]/y;
-const DIGITS = /\d\w*/y;
+const OPERATOR_START = new Set([...'|&=!<>-+^*/%'].map((char) => char.charCodeAt(0)));
 
 export const constant = <S>(value: bigint | number): Expression<S> => ({ kind: 'number', value: BigInt(value) });
 
@@ -50,6 +50,7 @@ function parseAbove<S>(floor: number, cursor: Cursor, scope: Scope<S>, depth: nu
   const start = cursor.mark();
   let left = parseOperand(cursor, scope, depth);
   for (let chain = depth + 1; ; chain++) {
+    if (!OPERATOR_START.has(cursor.peekCode())) return left;
     const before = cursor.position;
     const operator = cursor.match(OPERATOR) as BinaryOperator | undefined;
     if (operator === undefined || PRECEDENCE[operator] <= floor) {
@@ -71,20 +72,28 @@ function parseOperand<S>(cursor: Cursor, scope: Scope<S>, depth: number): Expres
   if (char === '-' || char === '~' || char === '!' || char === '+') {
     cursor.position++;
     const operand = parseOperand(cursor, scope, depth + 1);
+    if (char === '-' && operand.kind === 'number') return constant(BigInt.asIntN(64, -operand.value));
     return char === '+' ? operand : { kind: 'unary', operator: char, operand };
   }
-  if (cursor.accept('(')) {
+  if (char === '(' || char === '[') {
+    cursor.position++;
     const inner = parseAbove(0, cursor, scope, depth + 1);
-    cursor.expect(')');
+    cursor.expect(char === '(' ? ')' : ']');
     return inner;
   }
   if (char === "'") return constant(readCharacter(cursor, scope.reporter));
+  if (char === '%') {
+    const hint = '%lo, %hi, %hiadj and %gprel go at the start of a 16-bit operand; other operators are not supported';
+    throw cursor.error(`${cursor.match(/%\w*/y)} cannot be used here`, start, hint);
+  }
+  if (!isDigit(cursor.peekCode()))
+    return scope.reference(cursor.expectName('a number or a symbol'), cursor.span(start));
 
-  const digits = cursor.match(DIGITS);
-  if (digits === undefined) return scope.reference(cursor.expectName('a number or a symbol'), cursor.span(start));
+  const digits = cursor.word() as string;
   const value = integerValue(digits);
-  if (value !== undefined) return constant(BigInt.asIntN(64, value));
+  if (value !== undefined) return { kind: 'number', value };
   if (/^\d+[bf]$/.test(digits)) return scope.reference(digits, cursor.span(start));
-  const hint = /^0\d+$/.test(digits) ? 'a leading 0 means octal; drop it for decimal' : 'write 42, 0x2a or 0b101010';
+  let hint = /^0\d+$/.test(digits) ? 'a leading 0 means octal; drop it for decimal' : 'write 42, 0x2a or 0b101010';
+  if (/^\d+\.\d/.test(digits)) hint = 'only .float and .double take fractions';
   throw cursor.error(`'${digits}' is not a number`, start, hint);
 }

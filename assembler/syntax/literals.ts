@@ -5,10 +5,21 @@ import { skipQuoted } from './statements.ts';
 const ESCAPES: Readonly<Record<string, number>> = { b: 8, t: 9, n: 10, f: 12, r: 13, '\\': 92, '"': 34, "'": 39 };
 const VERTICAL_TAB = 11;
 
-/** The value of digits in GNU's notation, where a leading 0 means octal. */
-export function integerValue(digits: string): bigint | undefined {
+const LONGEST_NUMBER = 200;
+
+/** The value of digits in GNU's notation, where a leading 0 means octal and C's suffixes are allowed. */
+export function wideIntegerValue(text: string): bigint | undefined {
+  if (text.length > LONGEST_NUMBER) return undefined;
+  const digits = text.replace(/u?l{0,2}$/i, '');
   if (/^(?:[1-9]\d*|0|0[xX][\da-fA-F]+|0[bB][01]+)$/.test(digits)) return BigInt(digits);
   return /^0[0-7]+$/.test(digits) ? BigInt(`0o${digits}`) : undefined;
+}
+
+/** The same in 64 bits. */
+export function integerValue(text: string): bigint | undefined {
+  if (text.length <= 12 && /^(?:[1-9]\d*|0|0x[\da-fA-F]+)$/.test(text)) return BigInt(Number(text));
+  const value = wideIntegerValue(text);
+  return value && BigInt.asIntN(64, value);
 }
 
 /** Reads `'A'`, whose closing quote is optional. */

@@ -1,5 +1,7 @@
-import { SourceError } from '../../diagnostics/reporter.ts';
+import { FatalError, SourceError } from '../../diagnostics/reporter.ts';
+import { LIMITS } from '../../limits.ts';
 import type { Cursor } from '../../syntax/cursor.ts';
+import { readString } from '../../syntax/literals.ts';
 import type { Span } from '../../syntax/source.ts';
 import type { Condition, Directive, Directives, Unit } from '../unit.ts';
 
@@ -20,6 +22,12 @@ const sameText: Test = (_, cursor) => {
   return first === cursor.rest();
 };
 
+const sameString: Test = ({ reporter }, cursor) => {
+  const first = readString(cursor, reporter);
+  cursor.expect(',');
+  return first === readString(cursor, reporter);
+};
+
 /** Starts a branch. A test that fails with an error leaves the whole conditional skipped. */
 function enterBranch(condition: Condition, test: Test, unit: Unit, cursor: Cursor): void {
   const { settled } = condition;
@@ -33,7 +41,11 @@ const begin =
   (test: Test): Directive =>
   (unit, cursor, span) => {
     const condition = { span, active: false, settled: unit.conditions.at(-1)?.active === false, hasElse: false };
-    unit.conditions.push(condition);
+    if (unit.conditions.push(condition) > LIMITS.conditionals) {
+      throw new FatalError(`conditionals are nested more than ${LIMITS.conditionals} deep`, span, {
+        hint: 'look for a missing .endif',
+      });
+    }
     enterBranch(condition, test, unit, cursor);
   };
 
@@ -52,6 +64,11 @@ const alternative =
     enterBranch(condition, test ?? (() => true), unit, cursor);
   };
 
+const end: Directive = (unit, _, span) => {
+  innermost(unit, span);
+  unit.conditions.pop();
+};
+
 /** The only directives that are read in skipped text. */
 export const CONDITIONAL_DIRECTIVES: Directives = {
   '.if': begin(nonZero),
@@ -68,10 +85,11 @@ export const CONDITIONAL_DIRECTIVES: Directives = {
   '.ifnb': begin(not(blank)),
   '.ifc': begin(sameText),
   '.ifnc': begin(not(sameText)),
+  '.ifeqs': begin(sameString),
+  '.ifnes': begin(not(sameString)),
   '.elseif': alternative(nonZero),
   '.else': alternative(),
-  '.endif': (unit, _, span) => {
-    innermost(unit, span);
-    unit.conditions.pop();
-  },
+  '.elsec': alternative(),
+  '.endif': end,
+  '.endc': end,
 };

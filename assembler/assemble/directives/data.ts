@@ -1,13 +1,14 @@
 import type { Cursor } from '../../syntax/cursor.ts';
 import { constant } from '../../syntax/expression.ts';
-import { readString } from '../../syntax/literals.ts';
+import { readString, wideIntegerValue } from '../../syntax/literals.ts';
 import type { Span } from '../../syntax/source.ts';
-import { putData } from '../fields.ts';
+import { leb128Bytes, putData } from '../fields.ts';
 import { putValue } from '../section.ts';
 import type { Expr } from '../symbols.ts';
 import type { Directive, Directives, Unit } from '../unit.ts';
 
-const FLOAT = /(?:0[fFdD])?[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
+const FLOAT = /(?:0[fde](?=[-+.\d]))?[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf(?:inity)?|nan)/iy;
+const LONG_NUMBER = /\d\w{16,}(?=\s*(?:,|$))/y;
 
 function padData({ output, reporter }: Unit, size: number, span: Span): void {
   const label = output.lastLabel;
@@ -30,41 +31,58 @@ const integers =
     do {
       const start = cursor.mark();
       const missing = cursor.atEnd || cursor.peek() === ',';
-      const expression: Expr = missing ? constant(0) : unit.expression(cursor);
+      const wide = size > 8 ? wideIntegerValue(cursor.match(LONG_NUMBER) ?? '') : undefined;
+      const expression: Expr = missing || wide !== undefined ? constant(wide ?? 0) : unit.expression(cursor);
       const item = cursor.span(start);
       if (missing) reporter.warn('a value is missing here, so 0 is stored', item);
       if (expression.kind !== 'number' || expression.value !== 0n) output.requireStorage(item);
       const { position } = output;
       output.reserve(size, item);
-      if (expression.kind !== 'number') output.fixups.push({ position, field: size, expression, span: item });
+      if (expression.kind !== 'number') output.addFixup({ position, field: size, expression, span: item });
       else putData(output.current.bytes, position.offset, size, expression.value, item, reporter);
     } while (cursor.accept(','));
   };
 
+function readFloat(cursor: Cursor, size: 4 | 8): Uint8Array {
+  const text = cursor.match(FLOAT)?.replace(/^0[fde]/i, '');
+  if (text === undefined) throw cursor.unexpected('a number, such as 1.5');
+  const bytes = new Uint8Array(size);
+  const value = Number(text.replace(/inf.*/i, 'Infinity'));
+  new DataView(bytes.buffer)[size === 4 ? 'setFloat32' : 'setFloat64'](0, value, true);
+  // GNU's NaN has every bit of its fraction set.
+  if (Number.isNaN(value)) bytes.fill(0xff)[size - 1] = text.startsWith('-') ? 0xff : 0x7f;
+  return bytes;
+}
+
 const floats =
   (size: 4 | 8): Directive =>
   ({ output }, cursor, span) => {
-    output.pinLabels();
-    do {
-      const text = cursor.match(FLOAT);
-      if (text === undefined) throw cursor.unexpected('a number, such as 1.5');
-      const view = new DataView(new ArrayBuffer(size));
-      view[size === 4 ? 'setFloat32' : 'setFloat64'](0, Number(text.replace(/^0[fd]/i, '')), true);
-      output.append(new Uint8Array(view.buffer), span);
-    } while (cursor.accept(','));
+    do output.append(readFloat(cursor, size), span);
+    while (cursor.accept(','));
   };
 
 const strings =
-  (terminator: string): Directive =>
+  (terminator: string, characterSize = 1): Directive =>
   ({ output, reporter }, cursor, span) => {
     output.pinLabels();
-    do {
+    while (!cursor.atEnd) {
       let text = readString(cursor, reporter);
       while (cursor.peek() === '"') text += readString(cursor, reporter);
-      output.append(
-        Uint8Array.from(text + terminator, (char) => char.charCodeAt(0)),
-        span,
-      );
+      if (text) output.requireStorage(span);
+      const start = output.reserve((text + terminator).length * characterSize, span);
+      for (let at = 0; at < text.length; at++) output.current.bytes[start + at * characterSize] = text.charCodeAt(at);
+      if (!cursor.accept(',')) return;
+    }
+  };
+
+const leb128 =
+  (signed: boolean): Directive =>
+  (unit, cursor, span) => {
+    unit.output.pinLabels();
+    do {
+      const amount = unit.expression(cursor);
+      if (amount.kind !== 'number') unit.output.current.addGap({ kind: 'leb128', amount, signed }, span);
+      else unit.output.append(leb128Bytes(amount.value, signed), span);
     } while (cursor.accept(','));
   };
 
@@ -74,21 +92,37 @@ function skip(unit: Unit, cursor: Cursor, span: Span): void {
   const fill = unit.optionalNumber(cursor, 0) & 0xff;
   if (amount.kind !== 'number') unit.output.current.addGap({ kind: 'skip', amount, fill }, span);
   else if (amount.value < 0n) unit.reporter.warn('the size is negative, so nothing is reserved', span);
-  else unit.output.reserve(Number(amount.value), span, fill);
+  else unit.output.reserve(Number(amount.value), span, unit.output.current.section.kind === 'zeroed' ? 0 : fill);
 }
 
-function fill(unit: Unit, cursor: Cursor, span: Span): void {
-  const { output } = unit;
+function repeatValue({ output }: Unit, count: number, size: number, value: number, span: Span): void {
   output.pinLabels();
-  const count = Math.max(0, unit.number(cursor));
+  const total = Math.max(0, count) * size;
+  const start = output.reserve(total, span);
+  if (!value || !total) return;
+  output.requireStorage(span);
+  const bytes = output.current.bytes.subarray(start, start + total);
+  putValue(bytes, 0, Math.min(size, 4), value);
+  for (let done = size; done < total; done *= 2) bytes.copyWithin(done, 0, done);
+}
+
+const block =
+  (size: number): Directive =>
+  (unit, cursor, span) =>
+    repeatValue(unit, unit.number(cursor), size, unit.optionalNumber(cursor, 0), span);
+
+function fill(unit: Unit, cursor: Cursor, span: Span): void {
+  const count = unit.expression(cursor);
   const size = Math.max(0, Math.min(8, unit.optionalNumber(cursor, 1)));
   const value = unit.optionalNumber(cursor, 0);
-  const start = output.reserve(count * size, span);
-  if (!value) return;
-  output.requireStorage(span);
-  for (let at = start; at < start + count * size; at += size) {
-    putValue(output.current.bytes, at, Math.min(size, 4), value);
+  if (count.kind === 'number') {
+    repeatValue(unit, Number(count.value), size, value, span);
+    return;
   }
+  const amount: Expr = { kind: 'binary', operator: '*', left: count, right: constant(size), span };
+  const pattern = Array.from({ length: size }, (_, index) => (index < 4 ? (value >> (8 * index)) & 0xff : 0));
+  unit.output.pinLabels();
+  unit.output.current.addGap({ kind: 'skip', amount, fill: pattern }, span);
 }
 
 export const DATA_DIRECTIVES: Directives = {
@@ -101,17 +135,42 @@ export const DATA_DIRECTIVES: Directives = {
   '.int': integers(4),
   '.quad': integers(8),
   '.dword': integers(8),
+  '.octa': integers(16),
+  '.dc': integers(2),
+  '.dc.b': integers(1),
+  '.dc.w': integers(2),
+  '.dc.l': integers(4),
+  '.dc.a': integers(4),
+  '.16byte': integers(16, false),
   '.2byte': integers(2, false),
   '.4byte': integers(4, false),
   '.8byte': integers(8, false),
   '.float': floats(4),
   '.single': floats(4),
   '.double': floats(8),
+  '.dc.s': floats(4),
+  '.dc.d': floats(8),
+  '.uleb128': leb128(false),
+  '.sleb128': leb128(true),
   '.ascii': strings(''),
   '.asciz': strings('\0'),
   '.string': strings('\0'),
+  '.string8': strings('\0'),
+  '.string16': strings('\0', 2),
+  '.string32': strings('\0', 4),
+  '.string64': strings('\0', 8),
   '.skip': skip,
   '.space': skip,
   '.zero': skip,
   '.fill': fill,
+  '.ds': block(2),
+  '.ds.b': block(1),
+  '.ds.w': block(2),
+  '.ds.l': block(4),
+  '.dcb': block(2),
+  '.dcb.b': block(1),
+  '.dcb.w': block(2),
+  '.dcb.l': block(4),
+  '.ds.s': block(4),
+  '.ds.d': block(8),
 };

@@ -1,8 +1,7 @@
 import { SourceError } from '../../diagnostics/reporter.ts';
 import type { Cursor } from '../../syntax/cursor.ts';
-import type { Origin, Span } from '../../syntax/source.ts';
-import type { Statement } from '../../syntax/statements.ts';
-import { type Parameter, readArgument, substitute } from '../macro.ts';
+import type { Span } from '../../syntax/source.ts';
+import { expand, makeTemplate, type Parameter, readArgument } from '../macro.ts';
 import type { Directive, Directives, Unit } from '../unit.ts';
 
 function readParameter(cursor: Cursor): Parameter {
@@ -27,33 +26,34 @@ function defineMacro({ reader, macros }: Unit, cursor: Cursor, span: Span): void
       related: { message: 'it was first defined here', span: earlier.span },
     });
   }
-  macros.set(name.toLowerCase(), { name, parameters, body, span });
+  const template = makeTemplate(body, [...parameters.map((parameter) => parameter.name), '@']);
+  const references = template.reduce((sum, { parts }) => sum + parts.length, 0);
+  const description = `in the macro '${name}', called here`;
+  macros.set(name.toLowerCase(), { name, parameters, body: template, references, description, span });
 }
 
-interface Rounds {
-  readonly count: number;
-  values(round: number): ReadonlyMap<string, string>;
-}
+const REPEATS = ['.rept', '.rep', '.irp', '.irep', '.irpc', '.irepc'];
+const IN_REPEAT = { kind: 'repeat', description: 'in this repeated block' } as const;
 
-const repeat =
-  (readRounds: (unit: Unit, cursor: Cursor) => Rounds): Directive =>
+const repeat: Directive = (unit, cursor, span) => {
+  const body = unit.reader.block(REPEATS, '.endr', span);
+  const template = body.map((statement) => ({ statement, parts: [statement.text] }));
+  expand(unit, template, unit.number(cursor), () => [], { ...IN_REPEAT, span });
+};
+
+const forEach =
+  (readItems: (cursor: Cursor) => string[]): Directive =>
   (unit, cursor, span) => {
-    const body = unit.reader.block(['.rept', '.irp', '.irpc'], '.endr', span);
-    const { count, values } = readRounds(unit, cursor);
-    const origin: Origin = { kind: 'repeat', description: 'in this repeated block', span };
-    function* rounds(): Generator<Statement> {
-      for (let round = 0; round < count; round++) yield* substitute(unit, body, values(round), origin);
-    }
-    if (body.length) unit.reader.open(rounds(), unit.conditions.length, origin);
+    const body = unit.reader.block(REPEATS, '.endr', span);
+    const template = makeTemplate(body, [cursor.expectName('a parameter name')]);
+    cursor.accept(',');
+    unit.reader.foresee(cursor.text.length >> 3, span);
+    const items = readItems(cursor);
+    unit.reader.charge(0, items.length * template.reduce((sum, { parts }) => sum + parts.length, 0), span);
+    expand(unit, template, items.length || 1, (round) => [items[round] ?? ''], { ...IN_REPEAT, span });
   };
 
-const forEach = (readItems: (cursor: Cursor) => string[]): Directive =>
-  repeat((_, cursor) => {
-    const name = cursor.expectName('a parameter name');
-    cursor.accept(',');
-    const items = readItems(cursor);
-    return { count: items.length || 1, values: (round) => new Map([[name, items[round] ?? '']]) };
-  });
+const forEachCharacter = forEach((cursor) => [...cursor.rest().replace(/^"(.*)"$/, '$1')]);
 
 function readList(cursor: Cursor): string[] {
   const items: string[] = [];
@@ -76,8 +76,16 @@ export const MACRO_DIRECTIVES: Directives = {
     conditions.splice(open);
   },
   '.purgem': ({ macros }, cursor) => void macros.delete(cursor.expectName('a macro name').toLowerCase()),
-  '.rept': repeat((unit, cursor) => ({ count: unit.number(cursor), values: () => new Map() })),
+  '.altmacro': (_unit, _cursor, span) => {
+    throw new SourceError('.altmacro is not supported', span, {
+      hint: 'write parameters as \\name, and \\@ for LOCAL',
+    });
+  },
+  '.rept': repeat,
+  '.rep': repeat,
   '.irp': forEach(readList),
-  '.irpc': forEach((cursor) => [...cursor.rest().replace(/^"(.*)"$/, '$1')]),
+  '.irep': forEach(readList),
+  '.irpc': forEachCharacter,
+  '.irepc': forEachCharacter,
   '.endr': stray('.rept, .irp or .irpc'),
 };

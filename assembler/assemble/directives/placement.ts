@@ -3,15 +3,15 @@ import { SourceError } from '../../diagnostics/reporter.ts';
 import type { Cursor } from '../../syntax/cursor.ts';
 import { readString } from '../../syntax/literals.ts';
 import type { Span } from '../../syntax/source.ts';
-import type { InputSection } from '../section.ts';
+import { fixedAddress, InputSection } from '../section.ts';
 import type { Directive, Directives, Unit } from '../unit.ts';
 
 const MAX_ALIGN_POWER = 15;
 
 function usualKind(name: string): InputSection['kind'] | undefined {
   if (/^\.(text(\.|$)|init$|fini$)/.test(name)) return 'code';
-  if (/^\.rodata(\.|$)/.test(name)) return 'constants';
-  if (/^\.s?data(\.|$)/.test(name)) return 'data';
+  if (/^\.rodata1?(\.|$)/.test(name)) return 'constants';
+  if (/^\.(s?data|(pre)?init_array|fini_array)(\.|$)/.test(name)) return 'data';
   return /^\.s?bss(\.|$)/.test(name) ? 'zeroed' : undefined;
 }
 
@@ -26,9 +26,15 @@ function enterNamed(unit: Unit, cursor: Cursor, span: Span): void {
   const { output, reporter } = unit;
   const name = cursor.peek() === '"' ? readString(cursor, reporter) : cursor.match(/[^\s,]+/y);
   if (!name) throw cursor.unexpected('a section name, such as .text');
-  const flags = cursor.accept(',') ? readString(cursor, reporter) : '';
-  const type = cursor.accept(',') ? cursor.rest() : undefined;
-  let kind = output.sections.get(name)?.kind ?? usualKind(name) ?? flaggedKind(flags, type);
+  let hasMore = cursor.accept(',');
+  const subsection = hasMore && /\d/.test(cursor.peek()) ? unit.number(cursor) : undefined;
+  if (subsection !== undefined) hasMore = cursor.accept(',');
+  if (hasMore && cursor.peek() !== '"')
+    throw cursor.unexpected('flags in double quotes', `write .section ${name}, "ax"`);
+  const flags = hasMore ? readString(cursor, reporter) : '';
+  const [type, itemSize] = cursor.accept(',') ? cursor.rest().split(',') : [];
+  const usual = flags && fixedAddress(name) !== undefined ? undefined : usualKind(name);
+  let kind = output.sections.get(name)?.kind ?? usual ?? flaggedKind(flags, type);
   if (kind === 'unloaded' && !output.sections.has(name) && !/^\.(debug|comment|note|stab)/.test(name)) {
     const vector = name === '.reset' || name === '.exceptions';
     reporter.warn(
@@ -40,7 +46,12 @@ function enterNamed(unit: Unit, cursor: Cursor, span: Span): void {
     );
     if (vector) kind = 'code';
   }
-  output.enter(output.section(name, kind, span).subsection(0));
+  const section = output.section(name, kind, span);
+  if (flags.includes('M') && /^\s*(?:[1248]|16)\s*$/.test(itemSize)) {
+    section.merging ??= { size: Number(itemSize), strings: flags.includes('S'), labels: [] };
+  }
+  if (flags.includes('w') && flags.includes('x') && !usual) section.writableCode = true;
+  output.enter(output.subsection(section, subsection ?? 0, span));
 }
 
 const enterUsual =
@@ -48,7 +59,7 @@ const enterUsual =
   (unit, cursor, span) => {
     const { output } = unit;
     const number = cursor.atEnd ? 0 : unit.number(cursor);
-    const subsection = output.section(name, usualKind(name) ?? 'data', span).subsection(number);
+    const subsection = output.subsection(output.section(name, usualKind(name) ?? 'data', span), number, span);
     if (!nios2Specific) {
       output.enter(subsection);
       return;
@@ -76,10 +87,29 @@ function align(unit: Unit, cursor: Cursor, span: Span): void {
   if (power) output.align(2 ** power, !hasFill, span);
 }
 
-function padTo(boundary: number, unit: Unit, cursor: Cursor, span: Span): void {
-  const fill = unit.optionalNumber(cursor, 0) & 0xff;
-  unit.output.pad(boundary, fill, span, unit.optionalNumber(cursor, 0) || boundary);
-}
+const padTo =
+  (readAlignment: (unit: Unit, cursor: Cursor) => number, fillSize: number): Directive =>
+  (unit, cursor, span) => {
+    const boundary = readAlignment(unit, cursor);
+    const value = unit.optionalNumber(cursor, 0);
+    const fill = Array.from({ length: fillSize }, (_, index) => (value >> (8 * index)) & 0xff);
+    unit.output.pad(boundary, fillSize > 1 ? fill : fill[0], span, unit.optionalNumber(cursor, 0) || boundary);
+  };
+
+const readPowerAsBoundary = (unit: Unit, cursor: Cursor): number => 2 ** readPower(unit, cursor);
+
+/** Labels after .struct are plain numbers, such as the offsets of a record's fields. */
+const structure: Directive = (unit, cursor, span) => {
+  const section = new InputSection('.struct', 'zeroed', span);
+  section.address = cursor.atEnd ? 0 : unit.number(cursor);
+  section.isAbsolute = true;
+  unit.output.enter(section.subsection(0));
+};
+
+const section: Directive = (unit, cursor, span) => {
+  enterNamed(unit, cursor, span);
+  unit.output.forgetAlignment();
+};
 
 export function readBoundary(unit: Unit, cursor: Cursor): number {
   const start = cursor.mark();
@@ -98,11 +128,14 @@ export const PLACEMENT_DIRECTIVES: Directives = {
   '.data': enterUsual('.data', true),
   '.bss': enterUsual('.bss', false),
   '.sdata': enterUsual('.sdata', false),
-  '.section': (unit, cursor, span) => {
-    enterNamed(unit, cursor, span);
-    unit.output.forgetAlignment();
+  '.section': section,
+  '.sect': section,
+  '.struct': structure,
+  '.offset': structure,
+  '.subsection': (unit, cursor, span) => {
+    const { output } = unit;
+    output.enter(output.subsection(output.current.section, unit.number(cursor), span));
   },
-  '.subsection': (unit, cursor) => unit.output.enter(unit.output.current.section.subsection(unit.number(cursor))),
   '.pushsection': (unit, cursor, span) => {
     const { current, previous, pushed } = unit.output;
     pushed.push({ current, previous });
@@ -116,7 +149,11 @@ export const PLACEMENT_DIRECTIVES: Directives = {
   },
   '.previous': ({ output }) => output.enter(output.previous ?? output.current),
   '.align': align,
-  '.balign': (unit, cursor, span) => padTo(readBoundary(unit, cursor), unit, cursor, span),
-  '.p2align': (unit, cursor, span) => padTo(2 ** readPower(unit, cursor), unit, cursor, span),
+  '.balign': padTo(readBoundary, 1),
+  '.balignw': padTo(readBoundary, 2),
+  '.balignl': padTo(readBoundary, 4),
+  '.p2align': padTo(readPowerAsBoundary, 1),
+  '.p2alignw': padTo(readPowerAsBoundary, 2),
+  '.p2alignl': padTo(readPowerAsBoundary, 4),
   '.org': org,
 };

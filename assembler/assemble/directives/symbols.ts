@@ -14,7 +14,7 @@ function readNameAndComma(cursor: Cursor): [name: string, span: Span] {
   const start = cursor.mark();
   const name = cursor.expectName('a symbol name');
   const span = cursor.span(start);
-  cursor.expect(',', `put a comma after ${name}`);
+  if (!cursor.accept(',')) throw cursor.unexpected("','", `put a comma after ${name}`);
   return [name, span];
 }
 
@@ -26,14 +26,18 @@ const equate =
   };
 
 function set(unit: Unit, cursor: Cursor, span: Span): void {
-  const option = cursor.match(/(?:no)?(?:at|break)(?=\s*$)/y);
+  const start = cursor.mark();
+  const option = cursor.match(/(?:(?:no)?(?:at|break)|norelax|relaxsection|relaxall)(?=\s*$)/y);
   if (!option) equate(false)(unit, cursor, span);
+  else if (option === 'relaxall') {
+    throw cursor.error('relaxall is not supported', start, 'far branches within a section are relaxed by default');
+  } else if (option.includes('relax')) unit.relaxes = option === 'relaxsection';
   else if (option.endsWith('at')) unit.ownsAt = option === 'at';
   else unit.guardsBreakRegisters = option === 'break';
 }
 
-function lazyEquate(unit: Unit, cursor: Cursor): void {
-  const [name, span] = readNameAndComma(cursor);
+/** Gives `name` an expression that is worked out anew at each use. */
+export function assignLazily(unit: Unit, name: string, cursor: Cursor, span: Span): void {
   const { statement, position } = cursor;
   assign(unit, name, cursor, span, true);
   unit.lazySymbols.set(name, { statement, position });
@@ -83,23 +87,32 @@ function common(unit: Unit, cursor: Cursor): void {
     return;
   }
   const alignment = given ?? Math.min(16, 2 ** Math.ceil(Math.log2(size || 1)));
+  if (unit.symbols.find(name)?.definition?.kind === 'common') return;
   const symbol = unit.symbols.define(name, { kind: 'common', size, alignment }, span);
   symbol.binding = 'global';
   symbol.type = 'object';
 }
 
-const ignore: Directive = (_, cursor) => void cursor.rest();
-
 export const SYMBOL_DIRECTIVES: Directives = {
   '.equ': equate(false),
   '.equiv': equate(true),
-  '.eqv': lazyEquate,
+  '.eqv': (unit, cursor) => {
+    const [name, span] = readNameAndComma(cursor);
+    assignLazily(unit, name, cursor, span);
+  },
+  '.weakref': (unit, cursor) => {
+    const [name, span] = readNameAndComma(cursor);
+    const symbol = unit.symbols.get(cursor.expectName('a symbol name'));
+    symbol.isOptional = true;
+    unit.symbols.define(name, { kind: 'value', expression: { kind: 'symbol', symbol, span }, fixed: true }, span);
+  },
   '.set': set,
   '.global': bind('global'),
   '.globl': bind('global'),
   '.weak': bind('weak'),
   '.local': bind('local'),
   '.comm': common,
+  '.common': common,
   '.lcomm': localCommon,
   '.type': ({ symbols }, cursor) => {
     const symbol = symbols.get(cursor.expectName('a symbol name'));
@@ -111,7 +124,4 @@ export const SYMBOL_DIRECTIVES: Directives = {
     const [name] = readNameAndComma(cursor);
     unit.symbols.get(name).size = unit.expression(cursor);
   },
-  '.extern': ignore,
-  '.file': ignore,
-  '.ident': ignore,
 };
