@@ -1,6 +1,7 @@
+import { SourceError } from '../diagnostics/reporter.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import { A_SHIFT, B_SHIFT, C_SHIFT, fieldB, IMMEDIATE_SHIFT } from '../isa/fields.ts';
-import { bitsOf, type Instruction, type Operand } from '../isa/instructions.ts';
+import { bitsOf, type Instruction, isJumpToRa, type Operand } from '../isa/instructions.ts';
 import { CONTROL_REGISTERS, CUSTOM_REGISTERS, REGISTERS, Register } from '../isa/registers.ts';
 import type { Cursor } from '../syntax/cursor.ts';
 import { constant, parseExpression } from '../syntax/expression.ts';
@@ -53,6 +54,10 @@ class OperandReader {
     for (let index = 0; index < operands.length; index++) {
       if (index && !cursor.accept(',')) throw cursor.unexpected("','", usage(instruction));
       this.read(operands[index]);
+    }
+    const end = cursor.mark();
+    if (this.immediate && cursor.accept(':')) {
+      unit.reporter.warn('this colon is ignored', cursor.span(end), { hint: 'only the definition of a label has one' });
     }
     if (!cursor.atEnd) cursor.expectEnd(usage(instruction));
   }
@@ -195,6 +200,7 @@ function emit(unit: Unit, instruction: Instruction, word: number, immediate: Imm
 export function assembleInstruction(unit: Unit, instruction: Instruction, cursor: Cursor, span: Span): void {
   unit.output.alignInstruction(span);
   const { word, immediate } = new OperandReader(unit, cursor, instruction);
+  if (isJumpToRa(word)) throw new SourceError('jmp cannot take ra (r31)', span, { hint: 'write ret' });
   if (unit.output.paddingTo(4)) {
     unit.reporter.warn('this instruction is not on a multiple of 4, so the processor cannot run it', span, {
       hint: 'write .align 2 after the data above it',

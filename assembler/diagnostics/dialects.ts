@@ -19,7 +19,7 @@ const FEWEST_SIGNS = 2;
 const statement = (pattern: string): RegExp => new RegExp(`^[ \\t]*(?:\\w{1,80}:[ \\t]*)?(?:${pattern})`, 'gim');
 const processor = (name: string, pattern: string): Dialect => ({
   sign: statement(pattern),
-  message: `this file looks like ${name} assembly, not Nios II`,
+  message: `this file looks like assembly for ${name}, not for the Nios II`,
   hint: 'assemble it with the tools for that processor',
 });
 
@@ -27,6 +27,10 @@ const DIALECTS: readonly Dialect[] = [
   processor('ARM', '(?:ldr|str)b?[ \\t]+r\\d+, ?[[=]|(?:mov|cmp)[ \\t]+r\\d+, ?#|bx[ \\t]+lr'),
   processor('MIPS', '(?:l[wia]|sw|addi?u?|jr|move)[ \\t]+\\$\\w'),
   processor('RISC-V', '(?:l[wia]|sw|mv|jalr?)[ \\t]+(?:[astx]\\d+|ra),|ecall'),
+  processor(
+    'an 8-bit processor with registers k0 to k3',
+    '(?:\\d+[ \\t]+)?(?:(?:load|store|add|sub|nand|shift[lr]?)[ \\t]+k[0-3]\\b|db[ \\t]+%[01])',
+  ),
   processor('x86', '(?:mov|push|pop|xor)[lq]?[ \\t]+%?[er]?(?:[a-d]x|[sb]p|[sd]i)\\b'),
   {
     sign: statement(

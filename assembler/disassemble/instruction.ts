@@ -2,7 +2,7 @@ import { hex } from '../image/hex.ts';
 import { symbolicAddress } from '../image/nearest-symbol.ts';
 import type { Program } from '../image/program.ts';
 import { branchTarget, fieldA, fieldB, fieldC, jumpTarget, signed16, unsigned5, unsigned16 } from '../isa/fields.ts';
-import { decode, INSTRUCTIONS, type Instruction, type Operand } from '../isa/instructions.ts';
+import { decode, INSTRUCTIONS, type Instruction, isJumpToRa, type Operand } from '../isa/instructions.ts';
 import { CONTROL_REGISTER_NAMES, REGISTER_NAMES } from '../isa/registers.ts';
 
 /** Spells the target of a branch or a call. */
@@ -37,7 +37,7 @@ const spells = (instruction: Instruction, word: number): boolean =>
 /** The instruction that assembles to exactly this word. A word with stray bits in an unused field has none. */
 export function spellingOf(word: number): Instruction | undefined {
   const real = decode(word);
-  if (!real || !spells(real, word)) return undefined;
+  if (!real || !spells(real, word) || isJumpToRa(word)) return undefined;
   return SHORT_FORMS.find((short) => short.standsFor === real.mnemonic && spells(short, word)) ?? real;
 }
 

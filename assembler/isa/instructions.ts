@@ -208,3 +208,8 @@ export const decode = (word: number): Instruction | undefined => BY_ENCODING[enc
 
 /** The word of a known instruction with every operand zero. */
 export const bitsOf = (mnemonic: string): number => (INSTRUCTIONS.get(mnemonic) as Instruction).bits;
+
+const JUMP_TO_RA = bitsOf('jmp') | (Register.Ra << A_SHIFT);
+
+/** `jmp ra` has an encoding, but the handbook forbids it. */
+export const isJumpToRa = (word: number): boolean => (word | 0) === JUMP_TO_RA;

@@ -53,7 +53,14 @@ export class Toolchain {
     };
     const { resetAddress, exceptionAddress } = system.cpu;
     const library = (): SourceFile[] => (usesLibrary ? this.sourcesOf('lib') : []);
-    return assemble(files, { resetAddress, exceptionAddress, ...options, findFile, library });
+    return assemble(files, {
+      resetAddress,
+      exceptionAddress,
+      memories: system.memories,
+      ...options,
+      findFile,
+      library,
+    });
   }
 
   buildBundled(name: string, options: BuildOptions = {}): Program {

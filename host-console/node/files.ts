@@ -22,7 +22,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   ENOSPC: 'the disk is full. Make room',
 };
 
-function fileError(action: string, path: string, error: unknown): InputError {
+export function fileError(action: string, path: string, error: unknown): InputError {
   const { code = '', message } = error as NodeJS.ErrnoException;
   return new InputError(`cannot ${action} ${path}: ${CAUSES[code] ?? message}`);
 }

@@ -12,10 +12,10 @@ const messages = (...sources) => assemble(files(...sources)).diagnostics.map(({ 
 test('an error shows its file, line, column and source, and the macro call behind it', () => {
   const { diagnostics } = assemble(files('.macro put n\n\tmovi r2, \\n\n.endm\n  put 70000\n'));
   expect(formatDiagnostic(diagnostics[0]).split('\n')).toEqual([
-    'a.s:2:11: error: 0x00011170 does not fit: this operand takes -32768 to 32767',
+    'a.s:2:11: error: 0x11170 does not fit: this operand takes -32768 to 32767',
     '    2 | \tmovi r2, 70000',
     '      | \t         ^~~~~',
-    '      hint: load the value into a register with movia, and use that register',
+    '      hint: movia loads any 32-bit value',
     "a.s:4:3: note: in the macro 'put', called here",
     '    4 |   put 70000',
     '      |   ^~~',

@@ -1,8 +1,9 @@
+import { resolve } from 'node:path';
 import { formatOfName, IMAGE_FORMATS, writeImage } from '../../../assembler/formats/formats.ts';
 import { refuseOverwrite, writeOutput } from '../../node/files.ts';
 import { chooseSystem, SYSTEM_OPTIONS } from '../choose-system.ts';
 import { defineCommand, text, UsageError } from '../command.ts';
-import { buildProgram, SOURCE_OPTIONS } from '../load-program.ts';
+import { buildOrRead, LOAD_OPTIONS } from '../load-program.ts';
 
 export default defineCommand({
   usage: 'FILE... -o OUT',
@@ -10,7 +11,8 @@ export default defineCommand({
   options: {
     output: { ...text('The file to write. Its ending picks the format'), alias: 'o', demandOption: true },
     format: { ...text('The format, whatever the ending'), choices: IMAGE_FORMATS },
-    ...SOURCE_OPTIONS,
+    listing: text('Also write each line with its address, bytes and cycles to this file'),
+    ...LOAD_OPTIONS,
     ...SYSTEM_OPTIONS,
   },
   async run(options, files) {
@@ -20,9 +22,21 @@ export default defineCommand({
         `cannot tell the format of ${options.output}. End it in .elf, .srec, .hex, .mif or .bin, or give --format`,
       );
     }
-    const program = buildProgram(files, options, await chooseSystem(options));
-    refuseOverwrite(options.output, program.sources.keys());
-    writeOutput(options.output, writeImage(program, format));
+    const { output, listing: listingPath } = options;
+    if (listingPath && resolve(listingPath) === resolve(output))
+      throw new UsageError('--listing and -o name the same file');
+    const system = await chooseSystem(options);
+    const cycles = listingPath ? (await import('../../firmware/listing-cycles.ts')).listingCycles(system) : undefined;
+    const { program, listing, inputs } = buildOrRead(files, options, { system, listing: cycles });
+    if (listingPath && listing === undefined)
+      throw new UsageError('--listing needs sources. For an image, use de1 disasm');
+    const image = writeImage(program, format);
+    refuseOverwrite(output, inputs);
+    if (listingPath && listing) {
+      refuseOverwrite(listingPath, inputs);
+      writeOutput(listingPath, listing);
+    }
+    writeOutput(output, image);
     return 0;
   },
 });

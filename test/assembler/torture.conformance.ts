@@ -1,0 +1,76 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Machine } from '../../emulator/machine.ts';
+import { scratch } from '../support/cli.ts';
+import { needs } from '../support/tools.ts';
+import { BINUTILS, difference, gnuBuild, mustRun, ourBuild } from './gnu.ts';
+import { compileRuntime, compileTests } from './torture/compile.ts';
+
+const START = join(import.meta.dirname, 'torture/start.s');
+const MOST_CYCLES = 20e9;
+
+/** These fail when built by GNU's tools and run under QEMU too, which is checked. */
+const FAIL_EVERYWHERE = {};
+
+/** Picks the files of the runtime that a test needs, as a linker does from an archive. */
+function runtimePicker(paths) {
+  const providers = new Map();
+  const namesIn = (path, pattern) => [...readFileSync(path, 'latin1').matchAll(pattern)].map(([, name]) => name);
+  for (const path of paths) for (const name of namesIn(path, /\.(?:global|weak)\s+(\w+)/g)) providers.set(name, path);
+  return (test) => {
+    const chosen = new Set([test]);
+    const own = new Set(namesIn(test, /^(\w+):/gm));
+    for (const path of chosen) {
+      for (const name of namesIn(path, /\b([a-z_]\w{3,})/g)) {
+        if (providers.has(name) && !own.has(name)) chosen.add(providers.get(name));
+      }
+    }
+    return [...chosen].slice(1);
+  };
+}
+
+function passesHere(program) {
+  const machine = new Machine();
+  machine.load(program);
+  return machine.run({ untilCycle: MOST_CYCLES }).reason === 'break' && machine.registers[4] === 0;
+}
+
+function passesUnderQemu(path, objects, cwd) {
+  mustRun('as', ['--defsym', 'LINUX=1', START, '-o', 'linux.o'], { cwd });
+  mustRun('as', [path, '-o', 'test.o'], { cwd });
+  mustRun('ld', ['-Ttext=0x10000', 'linux.o', 'test.o', ...objects, '-o', 'linux.elf'], { cwd });
+  return spawnSync('qemu-nios2', ['linux.elf'], { cwd, timeout: 60_000 }).status === 0;
+}
+
+test("GCC's torture tests get GNU's bytes from us, and pass on the emulator", (context) => {
+  needs(context, ...BINUTILS, 'nios2-elf-gcc', 'qemu-nios2');
+  const work = scratch();
+  const runtime = compileRuntime();
+  const objectOf = (path) => join(work, `${basename(path)}.o`);
+  for (const path of [START, ...runtime]) mustRun('as', [path, '-o', objectOf(path)]);
+  const pickRuntime = runtimePicker(runtime);
+  const results = { notCompiled: [], notLinked: [], passed: [], failed: [] };
+
+  for (const { name, path } of compileTests()) {
+    if (!path) {
+      results.notCompiled.push(name);
+      continue;
+    }
+    const parts = pickRuntime(path);
+    const ours = ourBuild([START, path, ...parts]);
+    const theirs = gnuBuild([objectOf(START), path, ...parts.map(objectOf)], work);
+    if (theirs.error && ours.error) {
+      results.notLinked.push(name);
+      continue;
+    }
+    expect.soft(difference(ours, theirs), name).toBeUndefined();
+    const passed = ours.program && passesHere(ours.program);
+    results[passed ? 'passed' : 'failed'].push(name);
+    if (!passed && theirs.bytes) expect.soft(passesUnderQemu(path, parts.map(objectOf), work), name).toBe(false);
+  }
+  console.log(Object.entries(results).map(([result, names]) => `${result}: ${names.length}`));
+  expect(results.failed).toEqual(Object.keys(FAIL_EVERYWHERE));
+  expect(results.passed.length).toBeGreaterThanOrEqual(1000);
+});
