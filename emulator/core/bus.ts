@@ -34,6 +34,9 @@ export class Bus {
   readonly unmappedWaits: number;
   /** The interrupt inputs that have a device. */
   connectedLines = 0;
+  /** The devices on the lines that were last asked about. */
+  private raisers: readonly { readonly line: number; readonly device: Device }[] = [];
+  private raisersOf = 0;
 
   constructor(system: SystemDescription) {
     let end = MEMORIES_START;
@@ -65,6 +68,8 @@ export class Bus {
   attach({ name, base, size, irq, readWaits, writeWaits }: DeviceSlot, device: Device): void {
     this.devices.push({ name, base, size, irq, readWaits, writeWaits, device });
     if (irq !== undefined) this.connectedLines |= 1 << irq;
+    this.raisersOf = 0;
+    this.raisers = [];
   }
 
   memoryAt(address: number): Memory | undefined {
@@ -93,24 +98,30 @@ export class Bus {
   /** Those of the `enabled` interrupt lines that are high in a cycle. */
   pendingLines(cycle: number, enabled: number): number {
     let lines = 0;
-    for (const { irq, device } of this.devices) {
-      if (irq !== undefined && (enabled >>> irq) & 1 && device.irq(cycle)) lines |= 1 << irq;
-    }
+    const raisers = this.devicesOn(enabled);
+    for (let i = 0; i < raisers.length; i++) if (raisers[i].device.irq(cycle)) lines |= raisers[i].line;
     return lines;
   }
 
   /** No enabled line that is low in `cycle` rises before this. */
   nextLineEvent(cycle: number, enabled: number): number {
     let next = Number.POSITIVE_INFINITY;
-    for (const { irq, device } of this.devices) {
-      if (irq !== undefined && (enabled >>> irq) & 1) next = Math.min(next, device.nextEvent(cycle));
-    }
+    const raisers = this.devicesOn(enabled);
+    for (let i = 0; i < raisers.length; i++) next = Math.min(next, raisers[i].device.nextEvent(cycle));
     return next;
   }
 
   canInterrupt(cycle: number, enabled: number): boolean {
-    return this.devices.some(
-      ({ irq, device }) => irq !== undefined && (enabled >>> irq) & 1 && device.canInterrupt(cycle),
-    );
+    return this.devicesOn(enabled).some(({ device }) => device.canInterrupt(cycle));
+  }
+
+  private devicesOn(lines: number): Bus['raisers'] {
+    if (lines !== this.raisersOf) {
+      this.raisersOf = lines;
+      this.raisers = this.devices.flatMap(({ irq, device }) =>
+        irq !== undefined && (lines >>> irq) & 1 ? { line: 1 << irq, device } : [],
+      );
+    }
+    return this.raisers;
   }
 }

@@ -1,4 +1,5 @@
 const WASM_PAGE = 0x10000;
+const SCRATCH_PAGES = 9;
 /** The words in a page of a snapshot. */
 const PAGE_WORDS = 0x1000;
 
@@ -46,7 +47,7 @@ export class Storage {
   constructor(leastSize: number) {
     const size = Math.ceil(leastSize / WASM_PAGE) * WASM_PAGE;
     const count = size / 4;
-    const pages = Math.ceil((size + 3 * count) / WASM_PAGE) + 1;
+    const pages = Math.ceil((size + 3 * count) / WASM_PAGE) + SCRATCH_PAGES;
     if (typeof WebAssembly === 'object') this.wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     const buffer = this.wasmMemory?.buffer ?? new ArrayBuffer(pages * WASM_PAGE);
     this.bytes = new Uint8Array(buffer, 0, size);
@@ -55,7 +56,7 @@ export class Storage {
     this.registers = new Int32Array(buffer, 0, 32);
     this.marks = new Uint8Array(buffer, size, count);
     this.entries = new Uint16Array(buffer, size + count, count);
-    this.scratch = new Int32Array(buffer, size + 3 * count, WASM_PAGE / 4);
+    this.scratch = new Int32Array(buffer, size + 3 * count, (SCRATCH_PAGES * WASM_PAGE) / 4);
     this.touchPage(0);
   }
 

@@ -67,7 +67,7 @@ export class CodeCache {
     }
     if (!pieces.length) return;
     const memory = storage.wasmMemory as WebAssembly.Memory;
-    functions.push(...compile(bodies, LOCAL_COUNT, { memory, table, host: this.bridge.timeBlock }));
+    functions.push(...compile(this.bridge.recall, bodies, LOCAL_COUNT, { memory, table, host: this.bridge.timeBlock }));
     this.modules++;
     for (const { index, slot } of pieces) {
       table.set(slot, functions[slot]);

@@ -6,17 +6,15 @@ import type { Cpu } from '../cpu/cpu.ts';
 import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
 import { pushRegister, pushResult, registerWritten } from './emit-operation.ts';
-import { EXIT_SHIFT, Local, OUT_OF_TIME, Slot } from './frame.ts';
-import type { Window } from './instruction.ts';
-import { type Code, type Label, Op } from './wasm.ts';
+import { EXIT_SHIFT, Local, OUT_OF_TIME, Slot, slotAddress } from './frame.ts';
+import { isIndirect, type Window } from './instruction.ts';
+import { Callee, type Code, type Label, Op } from './wasm.ts';
 
 /** The block whose end stores `Local.Exit` and returns. */
 export const LEAVE: Label = 'leave';
 
 /** From `Operation.Ldb` on. */
 const ACCESSES = [Op.Load8S, Op.Load8U, Op.Load16S, Op.Load16U, Op.Load, Op.Store8, Op.Store16, Op.Store];
-
-export const slotAddress = ({ scratch }: Storage, slot: number): number => scratch.byteOffset + 4 * slot;
 
 /**
  * Emits a block, up to where it chooses the next. Registers are read from locals, and are also written
@@ -62,7 +60,7 @@ export class BlockEmitter {
       this.saveRegisters();
       this.emitAccess(index);
     } else {
-      if (operation === Operation.Jmp || operation === Operation.Callr) {
+      if (isIndirect(operation)) {
         this.saveRegisters();
         pushRegister(code, fieldA(word)).tee(Local.Target).with(Op.And, 3);
         this.leaveIf(index);
@@ -170,9 +168,10 @@ export class BlockEmitter {
 
   private emitTime(rowIsOpen: boolean): void {
     const { code, timing, storage } = this;
-    const askHost = (): Code => code.const(this.id).get(Local.Time).get(Local.Variant).callHost().set(Local.Time);
+    const ask = (callee: Callee): Code =>
+      code.const(this.id).get(Local.Time).get(Local.Variant).indexed(Op.Call, callee).set(Local.Time);
     if (timing.kind === Timing.Replayed) {
-      askHost();
+      ask(Callee.Host);
       return;
     }
     code.get(Local.Time).get(Local.Extra).with(Op.Add, timing.usual).op(Op.Add);
@@ -185,7 +184,7 @@ export class BlockEmitter {
     const tag = this.tagOf(timing.steps.length - 1);
     if (!rowIsOpen || tag !== this.tagOf(0)) code.const(0).const(tag).memory(Op.Store, slotAddress(storage, Slot.Tag));
     code.op(Op.Else);
-    askHost().end();
+    ask(Callee.Helper).end();
   }
 
   private tagOf(index: number): number {

@@ -2,12 +2,16 @@
 import type { Memory } from '../core/bus.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
-import { BlockEmitter, LEAVE, slotAddress } from './emit-block.ts';
+import { BlockEmitter, LEAVE } from './emit-block.ts';
 import { pushResult, registersRead, registerWritten } from './emit-operation.ts';
-import { JUMPED, Local, Slot } from './frame.ts';
-import { isConditional, isTransfer } from './instruction.ts';
+import { EXIT_SHIFT, JUMPED, Local, Slot, slotAddress } from './frame.ts';
+import { isConditional, isIndirect } from './instruction.ts';
 import { type Block, lastOf } from './piece.ts';
 import { Code, Op } from './wasm.ts';
+
+/** A jump with more expected targets than this goes through a table, if they lie within so many words. */
+const MAX_COMPARISONS = 16;
+const MAX_TABLE = 512;
 
 /** The registers that a piece may read before it writes them. */
 function registersNeeded(blocks: readonly Block[]): number {
@@ -33,7 +37,7 @@ export function emitPiece(cpu: Cpu, blocks: readonly Block[], timings: readonly 
   const code = new Code();
 
   /** Goes on at `Local.Target`, in another piece if there is one. */
-  function jumpOut(): void {
+  function jumpOut(from: Block): void {
     code.get(Local.Target).with(Op.Sub, memory.base).tee(Local.Offset).with(Op.LtU, memory.size).open(Op.If);
     code
       .get(Local.Offset)
@@ -42,17 +46,42 @@ export function emitPiece(cpu: Cpu, blocks: readonly Block[], timings: readonly 
     code.tee(Local.Temporary).open(Op.If);
     code.get(Local.Time).get(Local.Count).get(Local.Temporary).tailCall().end().end();
     code.storeLocal(slotAddress(storage, Slot.Target), Local.Target);
-    code.const(JUMPED).set(Local.Exit).branch(Op.Br, LEAVE);
+    code
+      .const(((firstId + from.order) << EXIT_SHIFT) | JUMPED)
+      .set(Local.Exit)
+      .branch(Op.Br, LEAVE);
   }
 
   function goTo(from: Block, pc: number): void {
     const next = from.successors.get(pc);
     if (!next) {
       code.const(pc).set(Local.Target);
-      jumpOut();
+      jumpOut(from);
     } else if (next.order <= from.order) code.branch(Op.Br, next.predecessors);
     else if (isJoin(next)) code.branch(Op.Br, next);
     else emitTree(next);
+  }
+
+  function jumpIndirectly(from: Block): void {
+    const targets = [...from.successors.keys()];
+    const first = Math.min(...targets);
+    const span = (Math.max(...targets) - first) / 4 + 1;
+    const labelOf = (pc: number): string => (targets.includes(pc) ? `to ${pc}` : 'elsewhere');
+    code.open(Op.Block, 'elsewhere');
+    for (const pc of targets) code.open(Op.Block, labelOf(pc));
+    if (targets.length > MAX_COMPARISONS && span <= MAX_TABLE) {
+      const table = Array.from({ length: span }, (_, index) => labelOf(first + 4 * index));
+      code.get(Local.Target).with(Op.Sub, first).with(Op.ShrU, 2).branchTable(table, 'elsewhere');
+    } else {
+      for (const pc of targets) code.get(Local.Target).with(Op.Eq, pc).branch(Op.BrIf, labelOf(pc));
+      code.branch(Op.Br, 'elsewhere');
+    }
+    for (const pc of targets.toReversed()) {
+      code.end();
+      goTo(from, pc);
+    }
+    code.end();
+    jumpOut(from);
   }
 
   function rowIsOpen({ order, pc, predecessors }: Block): boolean {
@@ -76,7 +105,7 @@ export function emitPiece(cpu: Cpu, blocks: readonly Block[], timings: readonly 
       goTo(block, last.target as number);
       code.end();
       goTo(block, last.pc + 4);
-    } else if (isTransfer(last.operation) && last.target === undefined) jumpOut();
+    } else if (isIndirect(last.operation)) jumpIndirectly(block);
     else goTo(block, last.target ?? last.pc + 4);
 
     for (const join of joins) {

@@ -1,5 +1,6 @@
 // What translated code and the translator agree on. Translated code counts time from its horizon,
 // so its times are negative and each check is against a constant.
+import type { Storage } from '../core/storage.ts';
 
 /** Words of the storage's scratch area. */
 export const enum Slot {
@@ -13,7 +14,11 @@ export const enum Slot {
   Due,
   /** The operands of the current block's steps. */
   Operands,
+  /** Remembered costs of blocks that meet a refresh. */
+  Memo = 0x100,
 }
+
+export const slotAddress = ({ scratch }: Storage, slot: number): number => scratch.byteOffset + 4 * slot;
 
 export const UNSETTLED = -(2 ** 31);
 
@@ -38,6 +43,6 @@ export const LOCAL_COUNT = Local.Registers + 32;
 /** An exit is a block's number, shifted by this, plus the index of the instruction that it could not run. */
 export const EXIT_SHIFT = 6;
 /** In place of the index: the block might not end before the horizon. */
-export const OUT_OF_TIME = (1 << EXIT_SHIFT) - 1;
-/** In place of an exit: there is no translation for `Slot.Target`. */
-export const JUMPED = -1;
+export const OUT_OF_TIME = 62;
+/** In place of the index: the block has ended, and there is no translation for `Slot.Target`. */
+export const JUMPED = 63;

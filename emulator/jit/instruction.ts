@@ -17,9 +17,13 @@ export interface Instruction {
   readonly target: number | undefined;
   /** Where a load or a store is expected to go. The interpreter makes any other access. */
   windows: readonly Window[];
+  /** Where a jump through a register is expected to go. Any other place is only slower. */
+  guesses: readonly number[];
 }
 
 export const isConditional = (operation: Operation): boolean => operation > Operation.Br && operation <= Operation.Bgeu;
+export const isIndirect = (operation: Operation): boolean =>
+  operation === Operation.Jmp || operation === Operation.Callr;
 export const isTransfer = (operation: Operation): boolean => operation >= Operation.Br && operation <= Operation.Jmpi;
 
 /** The memory that holds `pc` at its own address. Code that runs from an alias is interpreted. */
@@ -30,7 +34,7 @@ export function codeMemoryAt(cpu: Cpu, pc: number): Memory | undefined {
 
 export const wordIndex = (memory: Memory, pc: number): number => (memory.start + ((pc - memory.base) | 0)) >>> 2;
 
-const NO_WINDOWS: readonly Window[] = [];
+const NONE: readonly never[] = [];
 
 /** Undefined for what is left to the interpreter: whatever may warn, stop the run or affect interrupts. */
 export function instructionAt(cpu: Cpu, memory: Memory, pc: number): Instruction | undefined {
@@ -43,5 +47,5 @@ export function instructionAt(cpu: Cpu, memory: Memory, pc: number): Instruction
   if (operation === Operation.Call || operation === Operation.Jmpi) target = jumpTarget(word, pc);
   else if (operation === Operation.Br || isConditional(operation)) target = branchTarget(word, pc);
   if (target === pc || (target ?? 0) & 3 || exitStatusMarkedBy(word) >= 0) return undefined;
-  return { pc, word, operation, target, windows: NO_WINDOWS };
+  return { pc, word, operation, target, windows: NONE, guesses: NONE };
 }

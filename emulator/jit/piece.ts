@@ -1,4 +1,4 @@
-// Finds the code that becomes one WebAssembly function: what direct jumps can reach from one entry.
+// Finds the code that becomes one WebAssembly function: what direct and expected jumps reach from one entry.
 import type { Memory } from '../core/bus.ts';
 import { isAccess } from '../cpu/timed-steps.ts';
 import { variantBits } from './block-timing.ts';
@@ -28,8 +28,8 @@ export type Reader = (pc: number) => Instruction | undefined;
 
 export const lastOf = ({ instructions }: Block): Instruction => instructions[instructions.length - 1];
 
-function destinations({ pc, operation, target }: Instruction): number[] {
-  const next = isTransfer(operation) && !isConditional(operation) ? [] : [pc + 4];
+function destinations({ pc, operation, target, guesses }: Instruction): readonly number[] {
+  const next = isTransfer(operation) && !isConditional(operation) ? guesses : [pc + 4];
   return target === undefined ? next : [target, ...next];
 }
 

@@ -9,6 +9,7 @@ const HOT = 32;
 const STALE_FACTOR = 4;
 const HOTTEST = 2 ** 20;
 const MAX_WINDOWS = 3;
+const MAX_TARGETS = 16;
 /** A table that outgrows this starts again. */
 const MAX_RECORDS = 50_000;
 
@@ -17,13 +18,14 @@ function record<Value>(table: Map<number, Value>, key: number, value: Value): vo
   table.set(key, value);
 }
 
-/** What has been seen of the program: which code is hot, and which memories each access uses. It only affects speed. */
+/** What has been seen of the program: what is hot, and where its accesses and jumps go. It only affects speed. */
 export class Profile {
   /** The entries that await translation. */
   readonly hot = new Set<number>();
   private readonly heat = new Map<number, number>();
   private readonly thresholds = new Map<number, number>();
   private readonly windows = new Map<number, readonly Window[]>();
+  private readonly targets = new Map<number, readonly number[]>();
   /** Where the latest surprising access went. */
   private latest: Window | undefined;
 
@@ -54,6 +56,19 @@ export class Profile {
     record(this.windows, pc, [...seen, window]);
     if (fieldA(word) !== Register.Sp) this.latest = window;
     return true;
+  }
+
+  /** Notes where a jump through a register went. Returns true if a new translation would expect it. */
+  noteJump(pc: number, target: number): boolean {
+    const seen = this.targetsOf(pc);
+    if (seen.includes(target)) return true;
+    if (seen.length === MAX_TARGETS) return false;
+    record(this.targets, pc, [...seen, target]);
+    return true;
+  }
+
+  targetsOf(pc: number): readonly number[] {
+    return this.targets.get(pc) ?? [];
   }
 
   /** The memories that an access has used, or else a guess. */

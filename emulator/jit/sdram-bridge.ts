@@ -2,33 +2,20 @@ import type { Bus } from '../core/bus.ts';
 import type { Sdram } from '../core/sdram.ts';
 import { replay } from '../cpu/timed-steps.ts';
 import { type BlockTiming, firstSdram, Timing } from './block-timing.ts';
-import { Slot, UNSETTLED as UNSETTLED_DUE } from './frame.ts';
-
-/** A copy, since an imported constant is looked up at every use. */
-const UNSETTLED = UNSETTLED_DUE;
-
-// A block's cost around a refresh depends only on its variant and on when the refresh is due, so it is remembered.
-const MEMO_BITS = 15;
-const DUE_BITS = 12;
-
-const enum Memo {
-  Key,
-  Variant,
-  /** The block's cycles, and above them how far the next refresh moves. */
-  Result,
-  Tag,
-  Size,
-}
+import { Slot, UNSETTLED } from './frame.ts';
+import { emitRecall, forgetCosts, rememberCost } from './refresh-memo.ts';
+import type { Code } from './wasm.ts';
 
 /** Passes the SDRAMs' state between their model and translated code, and times what that cannot time itself. */
 export class SdramBridge {
   /** The time from which translated code counts. */
   horizon = 0;
+  /** A function like `timeBlock`, which calls that only for a case that it has not met. */
+  readonly recall: Code;
   private readonly sdrams: readonly Sdram[];
   private readonly sdram: Sdram | undefined;
   private readonly scratch: Int32Array;
   private readonly operands: Int32Array;
-  private readonly memo = new Int32Array(Memo.Size << MEMO_BITS).fill(-1);
 
   constructor(
     private readonly bus: Bus,
@@ -38,6 +25,8 @@ export class SdramBridge {
     this.sdram = firstSdram(bus);
     this.scratch = bus.storage.scratch;
     this.operands = this.scratch.subarray(Slot.Operands);
+    this.recall = emitRecall(bus.storage);
+    forgetCosts(this.scratch);
   }
 
   /** Readies translated code to start at `time`, and to stop by `limit`. */
@@ -62,37 +51,17 @@ export class SdramBridge {
 
   /** Called by translated code, with its own kind of time, for the end of a block that began at `time`. */
   readonly timeBlock = (id: number, time: number, variant: number): number => {
-    const { scratch, memo } = this;
-    const due = scratch[Slot.Due];
-    const ahead = (due - time) | 0;
-    if (due === UNSETTLED || (ahead + (1 << (DUE_BITS - 1))) >>> DUE_BITS) return this.replayBlock(id, time);
-    const key = (id << DUE_BITS) | (ahead & ((1 << DUE_BITS) - 1));
-    const hash = Math.imul(id + Math.imul(variant, 0x10001), 0x9e3779b1) >>> (32 - MEMO_BITS);
-    const at = ((hash + ahead) & ((1 << MEMO_BITS) - 1)) * Memo.Size;
-    if (memo[at + Memo.Key] === key && memo[at + Memo.Variant] === variant) {
-      const result = memo[at + Memo.Result];
-      scratch[Slot.Due] = due + (result >> 16);
-      scratch[Slot.Tag] = memo[at + Memo.Tag];
-      return (time + (result & 0xffff)) | 0;
-    }
-    const end = this.replayBlock(id, time);
-    const moved = scratch[Slot.Due] - due;
-    if (this.blocks[id].kind === Timing.Quiet && moved >= 0 && moved < 0x8000 && end - time < 0x10000) {
-      memo[at + Memo.Key] = key;
-      memo[at + Memo.Variant] = variant;
-      memo[at + Memo.Result] = (moved << 16) | (end - time);
-      memo[at + Memo.Tag] = scratch[Slot.Tag];
-    }
-    return end;
-  };
-
-  private replayBlock(id: number, time: number): number {
+    const { scratch, horizon } = this;
     const block = this.blocks[id];
-    this.leave(time + this.horizon);
-    const end = this.timeAfter(block, block.steps.length, time + this.horizon);
+    const due = scratch[Slot.Due];
+    this.leave(time + horizon);
+    const end = this.timeAfter(block, block.steps.length, time + horizon);
     this.publish(end);
-    return end - this.horizon;
-  }
+    if (block.kind === Timing.Quiet && due !== UNSETTLED) {
+      rememberCost(scratch, id, variant, due - time, end - horizon - time, scratch[Slot.Due] - due);
+    }
+    return end - horizon;
+  };
 
   private publish(time: number): void {
     const { sdram, scratch } = this;

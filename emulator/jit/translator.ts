@@ -6,7 +6,7 @@ import type { Cpu } from '../cpu/cpu.ts';
 import { isAccess } from '../cpu/timed-steps.ts';
 import { CodeCache, MAX_PIECES } from './code-cache.ts';
 import { EXIT_SHIFT, JUMPED, OUT_OF_TIME, Slot } from './frame.ts';
-import { codeMemoryAt, type Instruction, instructionAt, wordIndex } from './instruction.ts';
+import { codeMemoryAt, type Instruction, instructionAt, isIndirect, wordIndex } from './instruction.ts';
 import type { Reader } from './piece.ts';
 import { Profile } from './profile.ts';
 import { canCompile } from './wasm.ts';
@@ -73,9 +73,11 @@ export class Translator implements Accelerator {
   }
 
   offer(pc: number, time: number, limit: number): boolean {
-    const jumped = pc !== this.expected && this.expected !== -1;
+    const { expected } = this;
+    const jumped = pc !== expected && expected !== -1;
     this.expected = (pc + 4) | 0;
     if (time >= limit) return false;
+    if (jumped) this.noteJump(this.instructionAt(expected - 4), pc);
     let slot = this.slotAt(pc);
     if (slot === 0 && (jumped || this.resuming || (this.eager && !this.cache))) this.warm(pc);
     this.resuming = false;
@@ -106,14 +108,16 @@ export class Translator implements Accelerator {
     this.count += scratch[Slot.Count];
     bridge.leave(this.time);
 
-    if (exit === JUMPED) {
+    const id = exit >> EXIT_SHIFT;
+    const index = exit & ((1 << EXIT_SHIFT) - 1);
+    const block = blocks[id];
+    if (index === JUMPED) {
       this.pc = scratch[Slot.Target];
       const next = this.slotAt(this.pc);
       if (next !== 0) return next;
       this.resuming = !this.warm(this.pc);
+      if (!this.resuming && this.noteJump(block.instructions.at(-1), this.pc)) this.profile.warm(entryOfBlock[id]);
     } else {
-      const block = blocks[exit >> EXIT_SHIFT];
-      const index = exit & OUT_OF_TIME;
       if (index === OUT_OF_TIME) {
         this.pc = block.instructions[0].pc | 0;
         this.nextOffer = Math.min(limit, this.time + block.longest);
@@ -128,7 +132,7 @@ export class Translator implements Accelerator {
       this.count += index;
       const address = (registers[fieldA(word)] + signed16(word)) | 0;
       if (isAccess(operation) && this.profile.noteAccess(instruction, address)) {
-        this.profile.warm(entryOfBlock[exit >> EXIT_SHIFT]);
+        this.profile.warm(entryOfBlock[id]);
       } else this.resuming = true;
     }
     this.takeStock();
@@ -161,10 +165,18 @@ export class Translator implements Accelerator {
 
   /** Returns false if there is nothing to translate there. */
   private warm(pc: number): boolean {
-    const memory = codeMemoryAt(this.cpu, pc);
-    if (!memory || !instructionAt(this.cpu, memory, pc >>> 0)) return false;
+    if (!this.instructionAt(pc)) return false;
     this.profile.warm(pc >>> 0);
     return true;
+  }
+
+  private noteJump(jump: Instruction | undefined, target: number): boolean {
+    return jump !== undefined && isIndirect(jump.operation) && this.profile.noteJump(jump.pc, target >>> 0);
+  }
+
+  private instructionAt(pc: number): Instruction | undefined {
+    const memory = codeMemoryAt(this.cpu, pc);
+    return memory && instructionAt(this.cpu, memory, pc >>> 0);
   }
 
   private translateHotCode(): void {
@@ -187,6 +199,7 @@ export class Translator implements Accelerator {
       const instruction = instructionAt(this.cpu, memory, pc);
       if (instruction && isAccess(instruction.operation))
         instruction.windows = this.profile.windowsOf(instruction, memory);
+      if (instruction && isIndirect(instruction.operation)) instruction.guesses = this.profile.targetsOf(pc);
       return instruction;
     };
   }

@@ -2,7 +2,7 @@
 
 // biome-ignore format: a table
 export const enum Op {
-  Unreachable = 0x00, Block = 0x02, Loop = 0x03, If = 0x04, Else = 0x05, End = 0x0b, Br = 0x0c, BrIf = 0x0d,
+  Block = 0x02, Loop = 0x03, If = 0x04, Else = 0x05, End = 0x0b, Br = 0x0c, BrIf = 0x0d, BrTable = 0x0e,
   Return = 0x0f, Call = 0x10, ReturnCallIndirect = 0x13, Select = 0x1b, Get = 0x20, Set = 0x21, Tee = 0x22,
   Load = 0x28, Load8S = 0x2c, Load8U = 0x2d, Load16S = 0x2e, Load16U = 0x2f, Store = 0x36, Store8 = 0x3a, Store16 = 0x3b,
   Const = 0x41, WideConst = 0x42,
@@ -10,6 +10,12 @@ export const enum Op {
   Add = 0x6a, Sub = 0x6b, Mul = 0x6c, DivU = 0x6e, And = 0x71, Or = 0x72, Xor = 0x73,
   Shl = 0x74, ShrS = 0x75, ShrU = 0x76, Rotl = 0x77, Rotr = 0x78,
   WideMul = 0x7e, WideDivS = 0x7f, WideShrU = 0x88, Narrow = 0xa7, WidenS = 0xac, WidenU = 0xad,
+}
+
+/** The two functions that can be called. Each takes three numbers and gives one. */
+export const enum Callee {
+  Host,
+  Helper,
 }
 
 const I32 = 0x7f;
@@ -91,18 +97,24 @@ export class Code {
   }
 
   branch(op: Op.Br | Op.BrIf, label: Label): this {
-    return this.indexed(op, this.labels.length - 1 - this.labels.lastIndexOf(label));
+    return this.indexed(op, this.depthOf(label));
   }
 
-  /** Calls the imported function, which takes three numbers and gives one. */
-  callHost(): this {
-    return this.indexed(Op.Call, 0);
+  /** Branches to the label whose index is on the stack. */
+  branchTable(labels: readonly Label[], otherwise: Label): this {
+    this.indexed(Op.BrTable, labels.length);
+    for (const label of [...labels, otherwise]) unsigned(this.depthOf(label), this.bytes);
+    return this;
   }
 
   /** Goes on in the function of the table whose index is on the stack, above its two arguments. */
   tailCall(): this {
     this.bytes.push(Op.ReturnCallIndirect, 0, 0);
     return this;
+  }
+
+  private depthOf(label: Label): number {
+    return this.labels.length - 1 - this.labels.lastIndexOf(label);
   }
 }
 
@@ -119,29 +131,29 @@ const vector = (items: number[][]): number[] => unsigned(items.length).concat(..
 const name = (text: string): number[] => sized(Array.from(text, (letter) => letter.charCodeAt(0)));
 const section = (id: number, items: number[][]): number[] => [id].concat(sized(vector(items)));
 
-function moduleOf(bodies: readonly Code[], locals: number): WebAssembly.Module {
+function moduleOf(helper: Code, bodies: readonly Code[], locals: number): WebAssembly.Module {
   const imported = (field: keyof Imports, ...type: number[]): number[] => [...name('env'), ...name(field), ...type];
   // biome-ignore format: one section a line
   const bytes = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
     section(1, [[0x60, 2, I32, I32, 0], [0x60, 3, I32, I32, I32, 1, I32]]),
     section(2, [imported('host', 0, 1), imported('table', 1, 0x70, 0, 0), imported('memory', 2, 0, 0)]),
-    section(3, bodies.map(() => [0])),
-    section(7, bodies.map((_, index) => [...name(`${index}`), 0, ...unsigned(index + 1)])),
-    section(10, bodies.map((body) => sized([1, ...unsigned(locals), I32].concat(body.bytes, Op.End)))),
+    section(3, [[1], ...bodies.map(() => [0])]),
+    section(7, bodies.map((_, index) => [...name(`${index}`), 0, ...unsigned(Callee.Helper + 1 + index)])),
+    section(10, [helper, ...bodies].map((body) => sized([1, ...unsigned(locals), I32].concat(body.bytes, Op.End)))),
   );
   return new WebAssembly.Module(new Uint8Array(bytes));
 }
 
 /** Makes functions of two parameters, which are followed by `locals` further locals. */
-export function compile(bodies: readonly Code[], locals: number, imports: Imports): Compiled[] {
-  const { exports } = new WebAssembly.Instance(moduleOf(bodies, locals), { env: { ...imports } });
+export function compile(helper: Code, bodies: readonly Code[], locals: number, imports: Imports): Compiled[] {
+  const { exports } = new WebAssembly.Instance(moduleOf(helper, bodies, locals), { env: { ...imports } });
   return bodies.map((_, index) => exports[index] as Compiled);
 }
 
 /** False where there is no WebAssembly, a page's policy forbids it, or it has no tail calls. */
 export function canCompile(): boolean {
   try {
-    moduleOf([new Code().const(0).const(0).const(0).tailCall()], 0);
+    moduleOf(new Code().const(0), [new Code().const(0).const(0).const(0).tailCall()], 0);
     return true;
   } catch {
     return false;

@@ -38,7 +38,7 @@ async function main([name, ...rest]: string[]): Promise<number> {
   const summary = COMMANDS.get(name);
   if (!summary)
     throw new UsageError(`there is no command '${name}'. The commands are ${[...COMMANDS.keys()].join(', ')}`);
-  const { default: command }: { default: Command } = await import(`./commands/${name}.js`);
+  const { default: command }: { default: Command } = await import(`./commands/${name}.ts`);
   const parsed = await parseArguments(name, summary, command, rest);
   return parsed ? command.run(parsed.options, parsed.operands) : 0;
 }

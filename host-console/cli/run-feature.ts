@@ -5,6 +5,8 @@ import type { LoadedMachine } from './load-machine.ts';
 
 export interface RunContext extends LoadedMachine {
   readonly session: RunSession;
+  /** The files named on the command line. */
+  readonly files?: readonly string[];
   /** Prints on standard error, clear of the program's output. */
   warn(diagnostic: Diagnostic): void;
 }

@@ -37,7 +37,7 @@ export class Round {
 
   get isComplete(): boolean {
     const { cpu } = this;
-    if (cpu.state.pc !== this.start[0] || !matches(this.start, coreFingerprint(cpu))) return false;
+    if (!matches(this.start, coreFingerprint(cpu))) return false;
     for (const [index, word] of this.overwritten) if (cpu.bus.storage.words[index] !== word) return false;
     return true;
   }

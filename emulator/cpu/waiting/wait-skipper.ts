@@ -9,10 +9,12 @@ import { coreFingerprint, Round } from './round.ts';
 const SHORT_RUN = 500;
 /** The cycles between looks double from the first to the second for as long as the program is busy. */
 const FIRST_PAUSE = 256;
-const LONGEST_PAUSE = 2 ** 24;
+const LONGEST_PAUSE = 2 ** 26;
 /** The most instructions in a round likewise. */
 const FIRST_ROUND = 16;
 const LONGEST_ROUND = 256;
+/** A round may come by its first instruction this often, as when it calls one routine several times. */
+const MAX_VISITS = 4;
 /** A wait of fewer cycles saves less than finding it costs. */
 const WORTHWHILE_WAIT = 10_000;
 const MAX_CLOCKS = 32;
@@ -95,9 +97,18 @@ export class WaitSkipper implements Engine {
     const { state } = this.cpu;
     const round = new Round(this.cpu);
     const longest = Math.min(LONGEST_ROUND, (FIRST_ROUND * this.pause) / FIRST_PAUSE);
-    while (round.steps.length < longest && state.cycle < limits.untilCycle && round.beforeStep()) {
+    const { pc } = state;
+    let visits = 0;
+    while (
+      visits < MAX_VISITS &&
+      round.steps.length < longest &&
+      state.cycle < limits.untilCycle &&
+      round.beforeStep()
+    ) {
       const stop = this.runTo(state.cycle + 1, limits);
       if (stop || !round.afterStep()) return stop;
+      if (state.pc !== pc) continue;
+      visits++;
       if (round.isComplete) {
         return { round, clock: this.clockFor(round), origin: state.instructions, passStops: limits.passStops };
       }

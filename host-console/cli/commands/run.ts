@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../../assembler/diagnostics/diagnostic.ts';
 import { refuseOverwrite, writeOutput } from '../../node/files.ts';
-import { flatOut, type Pace, realTime } from '../../node/pace.ts';
+import { flatOut, realTime } from '../../node/pace.ts';
 import { MAX_SLICE_CYCLES, PipedConsole, type RunConsole, TerminalConsole } from '../../node/run-console.ts';
 import { printDiagnostic, printError, printNote } from '../../node/style.ts';
 import { isInteractive } from '../../node/terminal.ts';
@@ -15,18 +15,32 @@ import serial from '../run-features/serial.ts';
 
 const FEATURES: readonly RunFeature[] = [board, inspection, serial];
 
+/** The longest that the event loop goes without a turn, but for the first slices, in which early input arrives. */
+const BUSY_MS = 5;
+const FIRST_SLICES = 20;
+const LONGEST_WAIT = 20 * MAX_SLICE_CYCLES;
+
 async function runToStop(
   session: RunSession,
   io: RunConsole,
-  pace: Pace,
+  realtime: boolean,
   hooks: readonly RunHooks[],
 ): Promise<RunStop> {
   const { machine } = session;
+  const pace = realtime ? realTime(machine.system.clockHz) : flatOut(MAX_SLICE_CYCLES);
   const slice = Math.min(MAX_SLICE_CYCLES, ...hooks.map((hook) => hook.maxSliceCycles ?? MAX_SLICE_CYCLES));
-  for (;;) {
-    await pace.rest();
+  for (let slices = 0, restedAt = 0; ; slices++) {
+    // Flat out, a slice can take less time than a turn of the event loop.
+    const awaitsInput = !session.inputEnded && (slices < FIRST_SLICES || machine.console?.starvedSince !== undefined);
+    if (realtime || awaitsInput || performance.now() - restedAt > BUSY_MS) {
+      await pace.rest();
+      restedAt = performance.now();
+    }
     io.feed();
-    const stop = session.advance(Math.min(pace.target(machine.cycle), machine.cycle + slice));
+    // A program that only waits reads and prints nothing, so that time does not count towards the slice.
+    const mayStretch = !realtime && !awaitsInput && slice === MAX_SLICE_CYCLES;
+    const from = mayStretch ? Math.min(machine.idleUntil, machine.cycle + LONGEST_WAIT) : machine.cycle;
+    const stop = session.advance(Math.min(pace.target(from), from + slice));
     await io.deliver();
     for (const hook of hooks) await hook.afterSlice?.();
     if (stop) return stop;
@@ -85,16 +99,12 @@ export default defineCommand({
     const hooks: RunHooks[] = [];
     let stop: RunStop;
     try {
-      for (const feature of FEATURES) hooks.push(await feature.start(options, { machine, program, session, warn }));
+      for (const feature of FEATURES)
+        hooks.push(await feature.start(options, { machine, program, session, files, warn }));
       session.hasOutsidePeer = hooks.some((hook) => hook.hasOutsidePeer);
       const realtime = session.hasOutsidePeer || (options.realtime ?? (terminal !== undefined && !options.fast));
       do {
-        stop = await runToStop(
-          session,
-          io,
-          realtime ? realTime(machine.system.clockHz) : flatOut(MAX_SLICE_CYCLES),
-          hooks,
-        );
+        stop = await runToStop(session, io, realtime, hooks);
         terminal?.endLine();
         if (stop.reason === 'fault') printError(describeStop(stop, machine, program));
         else if (terminal || exitStatus(stop) !== 0 || stop.reason === 'input-ended') {
