@@ -1,3 +1,4 @@
+import { InputError } from '../assembler/image/input-error.ts';
 import { InputPort } from './devices/input-port.ts';
 import { OutputPort } from './devices/output-port.ts';
 import { Pio } from './devices/pio.ts';
@@ -67,6 +68,30 @@ export class Panel {
     this.drive('keys', resetKey === undefined ? value : value & ~(1 << resetKey), cycle);
   }
 
+  /** Holds one key down for a while, whatever the others do. The default is as long as a person would. */
+  pressKey(key: number, cycle = this.machine.cycle, holdCycles = Math.ceil(this.machine.system.clockHz / 10)): void {
+    const { name, resetKey } = this.machine.system;
+    const { width } = this.view().keys;
+    if (key === resetKey)
+      throw new InputError(`KEY${key} is the reset button of the ${name} system. Press another key`);
+    if (!(Number.isInteger(key) && key >= 0 && key < width)) {
+      throw new InputError(`the ${name} system has no KEY${key}${width ? `. Its last is KEY${width - 1}` : ''}`);
+    }
+    this.drive('keys', -1, cycle, 1 << key);
+    this.drive('keys', 0, cycle + holdCycles, 1 << key);
+  }
+
+  /** Like `setSwitches`, for a value from a user: one that needs more switches than there are is refused. */
+  setSwitchesExactly(value: number, cycle?: number): void {
+    const { width } = this.view().switches;
+    if (!(Number.isInteger(value) && value >= 0 && value < 2 ** width)) {
+      throw new InputError(
+        `the ${this.machine.system.name} system has ${width} switches, which cannot be set to ${value}`,
+      );
+    }
+    this.setSwitches(value, cycle);
+  }
+
   private ports(role: PanelRole): unknown[] {
     const { machine } = this;
     return machine.system.devices.filter((device) => device.role === role).map(({ name }) => machine.device(name));
@@ -80,7 +105,8 @@ export class Panel {
     });
   }
 
-  private drive(role: PanelRole, value: number, cycle: number): void {
-    for (const port of this.ports(role)) if (port instanceof InputPort) port.drive(cycle, value);
+  private drive(role: PanelRole, value: number, cycle: number, mask?: number): void {
+    const [port] = this.ports(role);
+    if (port instanceof InputPort) port.drive(cycle, value, mask);
   }
 }

@@ -38,6 +38,8 @@ interface Change {
   readonly cycle: number;
   readonly driver: keyof Drivers;
   readonly value: number;
+  /** The bits that it changes. */
+  readonly mask: number;
 }
 
 interface State {
@@ -82,9 +84,9 @@ export class InputPort implements Device<State> {
     return this.state.outputChangedAt;
   }
 
-  /** Drives the pins from outside, from `cycle` on. */
-  drive(cycle: number, value: number): void {
-    this.schedule({ cycle, driver: 'outside', value: value & this.bits });
+  /** Drives the pins in `mask` from outside, from `cycle` on. */
+  drive(cycle: number, value: number, mask = -1): void {
+    this.schedule({ cycle, driver: 'outside', value, mask: mask & this.bits });
   }
 
   pins(cycle: number): number {
@@ -116,7 +118,7 @@ export class InputPort implements Device<State> {
       if (merged === state[driver]) return;
       state[driver] = merged;
       state.outputChangedAt = cycle;
-      this.schedule({ cycle: cycle + PIN_DELAYS[driver], driver, value: merged });
+      this.schedule({ cycle: cycle + PIN_DELAYS[driver], driver, value: merged, mask: this.bits });
     }
   }
 
@@ -163,7 +165,7 @@ export class InputPort implements Device<State> {
     for (const change of state.changes) {
       if (change.cycle > cycle) break;
       const before = levels(drivers);
-      drivers = { ...drivers, [change.driver]: change.value };
+      drivers = { ...drivers, [change.driver]: (drivers[change.driver] & ~change.mask) | (change.value & change.mask) };
       if (capturesEdges && change.cycle >= state.clearedAt) captured |= edgesBetween(before, levels(drivers), edge);
     }
     return { drivers, captured };

@@ -40,8 +40,8 @@ export class Pio extends InputPort {
     return (level ^ this.inverted) >>> 0;
   }
 
-  override drive(cycle: number, value: number): void {
-    super.drive(cycle, value ^ this.inverted);
+  override drive(cycle: number, value: number, mask?: number): void {
+    super.drive(cycle, value ^ this.inverted, mask);
   }
 
   override peek(cycle: number, offset: number): number {

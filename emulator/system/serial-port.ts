@@ -1,7 +1,7 @@
 import { hex } from '../../assembler/image/hex.ts';
 import { InputError } from '../../assembler/image/input-error.ts';
 import type { DeviceDescription, DeviceSettings, SystemDescription } from './system.ts';
-import { PIPELINED_DEVICE_WAITS } from './waits.ts';
+import { usualDeviceWaits } from './waits.ts';
 
 /** The University Program's RS-232 core, or altera_avalon_uart. */
 export type SerialCore = 'stock' | 'avalon';
@@ -35,10 +35,7 @@ export function withSerialPort(system: SystemDescription, core?: SerialCore, bas
   const freeLine = Array.from({ length: 32 }, (_, line) => line).find((line) =>
     system.devices.every(({ irq }) => irq !== line),
   );
-  const waits =
-    system.cpu.core === 'e'
-      ? { readWaits: 2, writeWaits: 1 }
-      : { readWaits: PIPELINED_DEVICE_WAITS, writeWaits: PIPELINED_DEVICE_WAITS };
+  const waits = usualDeviceWaits(system.cpu.core);
   const slot = { name: old?.name ?? 'uart', base: address, irq: old ? old.irq : freeLine, ...waits };
   const port = keepsCore ? { ...old, base: address } : { ...slot, ...settingsFor(core ?? 'stock', system.clockHz) };
   const last = address + port.size - 1;

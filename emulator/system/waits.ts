@@ -38,12 +38,16 @@ export function memoryTiming(kind: MemoryKind, fabric: Fabric): MemoryDescriptio
 /** A device sees an access four cycles after the fetch, and the next instruction must not start before that. */
 export const PIPELINED_DEVICE_WAITS = 4;
 
-export function deviceWaits(
-  kind: DeviceSettings['kind'],
-  { core, interconnect }: Fabric,
-): Pick<DeviceSlot, 'readWaits' | 'writeWaits'> {
-  if (core !== 'e') return { readWaits: PIPELINED_DEVICE_WAITS, writeWaits: PIPELINED_DEVICE_WAITS };
-  if (interconnect === 'qsys') return { readWaits: 2, writeWaits: 1 };
+type DeviceWaits = Pick<DeviceSlot, 'readWaits' | 'writeWaits'>;
+
+/** Those of Qsys, which are also given to a device that is added to a system. */
+export const usualDeviceWaits = (core: Fabric['core']): DeviceWaits =>
+  core === 'e'
+    ? { readWaits: 2, writeWaits: 1 }
+    : { readWaits: PIPELINED_DEVICE_WAITS, writeWaits: PIPELINED_DEVICE_WAITS };
+
+export function deviceWaits(kind: DeviceSettings['kind'], { core, interconnect }: Fabric): DeviceWaits {
+  if (core !== 'e' || interconnect === 'qsys') return usualDeviceWaits(core);
   const waits = kind === 'jtagUart' ? 2 : 1;
   return { readWaits: waits, writeWaits: waits };
 }

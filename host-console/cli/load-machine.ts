@@ -1,7 +1,11 @@
 // What `run` and `debug` share: from the command line to a machine that is ready to start.
+import { basename, dirname, join, parse, resolve } from 'node:path';
 import { InputError } from '../../assembler/image/input-error.ts';
 import { findSymbol, type Program } from '../../assembler/image/program.ts';
 import { Machine } from '../../emulator/machine.ts';
+import { misfitOf, presetFitting } from '../../emulator/system/fit.ts';
+import { statOf } from '../node/files.ts';
+import { printDiagnostic } from '../node/style.ts';
 import { chooseSystem, SYSTEM_OPTIONS } from './choose-system.ts';
 import { parseNumber, text, UsageError, type Values } from './command.ts';
 import { LOAD_OPTIONS, loadProgram } from './load-program.ts';
@@ -29,6 +33,27 @@ export function codeAddress(option: string, value: string | undefined, program: 
   return address;
 }
 
+/** The system.h that Eclipse keeps beside a project, if it is there. */
+function systemHeaderBeside(path: string): string | undefined {
+  const names = [basename(resolve(dirname(path))), parse(path).name];
+  return names.map((name) => join(dirname(path), '..', `${name}_bsp`, 'system.h')).find(statOf);
+}
+
+function refuseMisfit(program: Program, { system }: Machine, path: string, systemWasChosen: boolean): void {
+  const misfit = misfitOf(program, system);
+  if (!misfit) return;
+  const better = systemHeaderBeside(path) ?? presetFitting(program)?.name;
+  const cure = better ? `Try --system ${better}` : 'Give --system the .sopcinfo or the system.h that it was built for';
+  // Someone who names a system may know better, as long as the program can be loaded at all.
+  if (!misfit.loads || (misfit.isForAnother && !systemWasChosen)) throw new InputError(`${misfit.problem}. ${cure}`);
+  printDiagnostic({
+    severity: 'warning',
+    message: misfit.problem,
+    hint: misfit.isForAnother ? cure : undefined,
+    notes: [],
+  });
+}
+
 export async function loadMachine(
   paths: readonly string[],
   options: Values<typeof MACHINE_OPTIONS>,
@@ -40,6 +65,7 @@ export async function loadMachine(
   }
   const program = { ...loaded, entry: codeAddress('--entry', options.entry, loaded) ?? loaded.entry };
   const machine = new Machine(system, { engine: options.engine });
+  refuseMisfit(program, machine, paths[0], options.system !== undefined);
   machine.load(program);
   return { machine, program };
 }

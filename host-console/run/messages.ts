@@ -6,6 +6,7 @@ import { decode } from '../../assembler/isa/instructions.ts';
 import type { Warning } from '../../emulator/cpu/cpu.ts';
 import type { Stop } from '../../emulator/cpu/engine.ts';
 import type { Machine } from '../../emulator/machine.ts';
+import { unmappedHint } from '../../emulator/system/fit.ts';
 import { QUIET_SECONDS, type RunStop } from './run-session.ts';
 
 /** The source line of the instruction at an address. */
@@ -22,8 +23,10 @@ function explain({ kind, value }: Warning, machine: Machine): [message: string, 
   switch (kind) {
     case 'unimplemented':
       return [
-        `this processor has no ${decode(value)?.mnemonic}, so it jumps to the exception handler at ${hex(machine.system.cpu.exceptionAddress)}`,
-        "use shifts and additions, or the library's math_multiply and math_divide",
+        `this processor has no ${decode(value)?.mnemonic ?? `instruction ${hex(value)}`}, so it jumps to the exception handler at ${hex(machine.system.cpu.exceptionAddress)}`,
+        /^(mul|div)/.test(decode(value)?.mnemonic ?? '')
+          ? "use shifts and additions, or the library's math_multiply and math_divide. --system de1-soc has every multiply and divide"
+          : 'the program may have run past its end, or into data',
       ];
     case 'unused-encoding':
       return [
@@ -43,7 +46,7 @@ function explain({ kind, value }: Warning, machine: Machine): [message: string, 
     case 'unmapped':
       return [
         `there is no memory or device at ${hex(value)}, so a load gives 0xffffffff and a store is lost`,
-        `check that the base register was set, and the address against the ${machine.system.name} memory map`,
+        unmappedHint(value, machine.system),
       ];
   }
 }

@@ -1,0 +1,326 @@
+import { hex } from '../../assembler/image/hex.ts';
+import { InputError } from '../../assembler/image/input-error.ts';
+import { findSymbol, type Program as Image, lineAt } from '../../assembler/image/program.ts';
+import { CONTROL_REGISTERS, REGISTERS, Register } from '../../assembler/isa/registers.ts';
+import type { Stop } from '../../emulator/cpu/engine.ts';
+import { InputPort } from '../../emulator/devices/input-port.ts';
+import { keyboardOf } from '../../emulator/keyboard.ts';
+import type { Machine, Snapshot as MachineSnapshot } from '../../emulator/machine.ts';
+import { readDigits } from '../../emulator/panel.ts';
+import { type Picture, renderScreen, screenText } from '../../emulator/screen.ts';
+import { misfitOf } from '../../emulator/system/fit.ts';
+import { CHECK_NAMES, isCheckName } from '../inspection/findings.ts';
+import { Inspector, type InspectorSnapshot } from '../inspection/inspector.ts';
+import { enterFunction } from './call.ts';
+import { machineWith } from './custom-devices.ts';
+import { Handles, openSystem, programs } from './handles.ts';
+import type { BoardOptions, CallResult, Finding, Place, Program, RunResult, Snapshot } from './types.ts';
+
+const DEFAULT_MAX_CYCLES = 50_000_000;
+const RESULT_REGISTER = 2;
+
+/** The terminal at the JTAG UART. */
+interface Terminal {
+  readonly printed: number[];
+  /** What is yet to be typed, in time order. */
+  readonly script: { readonly at: number; readonly bytes: Uint8Array }[];
+}
+
+interface Saved {
+  readonly board: Board;
+  readonly machine: MachineSnapshot;
+  readonly inspector?: InspectorSnapshot;
+  readonly terminal: Terminal;
+  readonly pausedAt: number;
+}
+
+const snapshots = new Handles<Snapshot, Saved>('restore takes what snapshot returned');
+
+function whole(what: string, value: number, least: number, most = Number.MAX_SAFE_INTEGER): number {
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  throw new InputError(`${what} must be a whole number from ${least} to ${most}, not ${value}`);
+}
+
+const word = (value: number): number => whole('a word', value, -(2 ** 31), 2 ** 32 - 1) | 0;
+const bytesOf = (data: string | ArrayLike<number>): Uint8Array =>
+  typeof data === 'string' ? new TextEncoder().encode(data) : Uint8Array.from(data);
+
+/**
+ * An emulated board with a program loaded, at cycle 0. Time passes only inside `run` and `call`.
+ * Words are read as signed numbers, as C's `int`, and may be written signed or unsigned.
+ */
+export class Board {
+  readonly #machine: Machine;
+  readonly #image: Image;
+  readonly #inspector?: Inspector;
+  #terminal: Terminal = { printed: [], script: [] };
+  /** The cycle of the last `until` stop. */
+  #pausedAt = -1;
+
+  /** It throws if `program` is undefined, so that of a failed `assemble` needs no test of its own. */
+  constructor(program: Program | undefined, options: BoardOptions = {}) {
+    const { image, system: builtFor } = programs.open(program);
+    const { checks, devices = [], engine } = options;
+    const system = options.system || !builtFor ? openSystem(options.system) : builtFor;
+    const misfit = misfitOf(image, system);
+    if (misfit && (!misfit.loads || (misfit.isForAnother && !options.system))) {
+      throw new InputError(`${misfit.problem}. Pass the system that it was built for`);
+    }
+    this.#image = image;
+    this.#machine = machineWith(system, devices, { engine });
+    this.#machine.load(image);
+    this.#machine.console?.attach((byte) => this.#terminal.printed.push(byte));
+    if (!checks) return;
+    const names = checks === true ? CHECK_NAMES : checks;
+    const unknown = names.find((name: string) => !isCheckName(name));
+    if (unknown) throw new InputError(`there is no check '${unknown}'. Choose from ${CHECK_NAMES.join(', ')}`);
+    this.#inspector = new Inspector(this.#machine, image, { checks: names });
+  }
+
+  /** The cycle in which the next instruction starts. */
+  get cycle(): number {
+    return this.#machine.cycle;
+  }
+
+  get instructions(): number {
+    return this.#machine.cpu.state.instructions;
+  }
+
+  /** Whether cycle counts equal the vendor's logic. */
+  get timing(): 'exact' | 'approximate' {
+    return this.#machine.system.timing;
+  }
+
+  /** Runs until the program stops, reaches `until`, or has used `maxCycles` more cycles (default 50 million). */
+  run(options: { readonly until?: Place; readonly maxCycles?: number } = {}): RunResult {
+    const start = this.cycle;
+    const limit = start + whole('maxCycles', options.maxCycles ?? DEFAULT_MAX_CYCLES, 0);
+    const until = options.until === undefined ? undefined : this.address(options.until);
+    // Asked again for the same place, it goes on to the next time there.
+    if (this.#pausedAt === start && until === this.#machine.pc) this.#advance(Math.min(limit, start + 1));
+    const stop = this.#advance(limit, until);
+    const cycles = this.cycle - start;
+    if (stop.reason === 'exit') return { stop: 'exit', cycles, status: stop.status };
+    if (stop.reason !== 'breakpoint') return { stop: stop.reason, cycles };
+    this.#pausedAt = this.cycle;
+    return { stop: 'until', cycles };
+  }
+
+  /**
+   * Calls a function, with arguments in r4 to r7 and then on the stack. A name is passed as its address.
+   * After a return, pc, sp and ra are as before, and the other registers as the function left them.
+   */
+  call(place: Place, args: readonly Place[] = [], options: { readonly maxCycles?: number } = {}): CallResult {
+    const machine = this.#machine;
+    const { registers } = machine.cpu;
+    const maxCycles = whole('maxCycles', options.maxCycles ?? DEFAULT_MAX_CYCLES, 0);
+    const { pc } = machine;
+    const ra = registers[Register.Ra];
+    const values = args.map((arg) => this.address(arg));
+    const frame = enterFunction(machine, this.#inspector ?? machine, this.#image, this.address(place), values);
+    const start = this.cycle;
+    const stop = this.#advance(start + maxCycles, frame.returnAddress);
+    const cycles = this.cycle - start;
+    if (machine.pc !== frame.returnAddress && stop.reason !== 'breakpoint') return { stop: stop.reason, cycles };
+    machine.pc = pc;
+    registers[Register.Sp] = frame.sp;
+    registers[Register.Ra] = ra;
+    return { stop: 'return', cycles, value: registers[RESULT_REGISTER] };
+  }
+
+  /** Presses the reset button. Memory and the cycle count carry on. */
+  reset(): void {
+    this.#machine.reset();
+  }
+
+  /** The address, unsigned, that a place stands for. */
+  address(place: Place): number {
+    if (typeof place === 'number') return word(place) >>> 0;
+    const [, name = place, sign, offset = 0] = /^([^+-]*[^+\s-])\s*([+-])\s*(\d+|0x[\da-f]+)$/i.exec(place) ?? [];
+    const { memories, devices } = this.#machine.bus;
+    const base =
+      findSymbol(this.#image, name)?.value ?? [...memories, ...devices].find((part) => part.name === name)?.base;
+    if (base === undefined) throw new InputError(`the program has no symbol '${name}'`);
+    return (sign === '-' ? base - Number(offset) : base + Number(offset)) >>> 0;
+  }
+
+  /** A general register such as `r2` or `sp`, a control register such as `status`, or `pc`. */
+  register(name: string): number {
+    const { cpu, pc, cycle } = this.#machine;
+    const control = CONTROL_REGISTERS.get(name);
+    if (name === 'pc') return pc;
+    return control === undefined ? cpu.registers[generalRegister(name)] : cpu.readControl(control, cycle);
+  }
+
+  setRegister(name: string, value: Place): void {
+    const machine = this.#machine;
+    const control = CONTROL_REGISTERS.get(name);
+    if (name === 'pc') machine.pc = this.address(value);
+    else if (control !== undefined) machine.cpu.writeControl(control, this.address(value));
+    else if (generalRegister(name) !== Register.Zero)
+      machine.cpu.registers[generalRegister(name)] = this.address(value);
+  }
+
+  /** Reads memory, or a device's register without disturbing it. */
+  readWord(place: Place): number {
+    return (this.#machine.peekWord(this.#wordAddress(place)) as number) | 0;
+  }
+
+  readWords(place: Place, count: number): number[] {
+    const start = this.address(place);
+    return Array.from({ length: whole('count', count, 0, 2 ** 27) }, (_, index) => this.readWord(start + 4 * index));
+  }
+
+  writeWord(place: Place, value: number): void {
+    this.#machine.pokeWord(this.#wordAddress(place), word(value));
+  }
+
+  writeWords(place: Place, values: readonly number[]): void {
+    const start = this.address(place);
+    for (const [index, value] of values.entries()) this.writeWord(start + 4 * index, value);
+  }
+
+  readBytes(place: Place, count: number): Uint8Array {
+    return this.#machine.readMemory(this.address(place), whole('count', count, 0));
+  }
+
+  /** A string is written as UTF-8, with no zero after it. */
+  writeBytes(place: Place, data: string | ArrayLike<number>): void {
+    this.#machine.writeMemory(this.address(place), bytesOf(data));
+  }
+
+  /** The UTF-8 text up to the next zero byte. */
+  readString(place: Place): string {
+    const start = this.address(place);
+    let length = 0;
+    while (this.readBytes(start + length, 1)[0]) length++;
+    return new TextDecoder().decode(this.readBytes(start, length));
+  }
+
+  /** Bit 0 is SW0. Like every input, it happens now or in the cycle `at`. */
+  setSwitches(value: number, options: { readonly at?: number } = {}): void {
+    this.#machine.panel.setSwitchesExactly(value, this.#when(options));
+  }
+
+  /** Presses a key, and lets go `hold` cycles later (default: a tenth of a second). */
+  pressKey(key: number, options: { readonly at?: number; readonly hold?: number } = {}): void {
+    const hold = options.hold === undefined ? undefined : whole('hold', options.hold, 1);
+    this.#machine.panel.pressKey(key, this.#when(options), hold);
+  }
+
+  /** Drives the pins of any parallel port that has inputs. */
+  setPins(port: string, value: number, options: { readonly at?: number } = {}): void {
+    const device = this.#machine.device(port);
+    if (!(device instanceof InputPort)) throw this.#lacks(`parallel port '${port}' with inputs`);
+    device.drive(this.#when(options), word(value));
+  }
+
+  /** Types at the terminal of the JTAG UART. */
+  type(data: string | ArrayLike<number>, options: { readonly at?: number } = {}): void {
+    if (!this.#machine.console) throw this.#lacks('JTAG UART');
+    const { script } = this.#terminal;
+    const at = this.#when(options);
+    script.splice(script.findLastIndex((input) => input.at <= at) + 1, 0, { at, bytes: bytesOf(data) });
+  }
+
+  /** Types on the PS/2 keyboard. */
+  typeOnKeyboard(text: string, options: { readonly at?: number } = {}): void {
+    const keyboard = keyboardOf(this.#machine);
+    if (!keyboard) throw this.#lacks('PS/2 port');
+    keyboard.type(text, this.#when(options));
+  }
+
+  /** All that the program has printed to the JTAG UART, read as UTF-8. */
+  get output(): string {
+    return new TextDecoder().decode(Uint8Array.from(this.#terminal.printed));
+  }
+
+  /** Bit 0 is the rightmost, and 1 is lit. */
+  get redLeds(): number {
+    return this.#machine.panel.view().redLeds.value;
+  }
+
+  get greenLeds(): number {
+    return this.#machine.panel.view().greenLeds.value;
+  }
+
+  /** The lit segments of each digit, HEX0 first. */
+  get digits(): readonly number[] {
+    return this.#machine.panel.view().digits;
+  }
+
+  /** The digits as read from the left: 0 to 9, A to F, `-` and space, with `?` for any other shape. */
+  get display(): string {
+    return readDigits(this.digits);
+  }
+
+  /** The VGA picture, and the rows of the character buffer. */
+  screen(): Picture & { readonly text: readonly string[] } {
+    const picture = renderScreen(this.#machine);
+    if (!picture) throw this.#lacks('VGA output');
+    return { ...picture, text: screenText(this.#machine) };
+  }
+
+  /** What the run-time checks have found, once for each check and place. It throws if they are off. */
+  get findings(): Finding[] {
+    if (!this.#inspector) throw new InputError('the checks are off. Make the board with { checks: true }');
+    return this.#inspector.findings.map(({ check, message, hint, pc, cycle }) => {
+      const { file, line } = lineAt(this.#image, pc) ?? {};
+      return { check, message, hint, pc, cycle, file, line };
+    });
+  }
+
+  /** Saves everything, with the output, the findings and the input still to come. */
+  snapshot(): Snapshot {
+    return snapshots.wrap({
+      board: this,
+      machine: this.#machine.snapshot(),
+      inspector: this.#inspector?.snapshot(),
+      terminal: structuredClone(this.#terminal),
+      pausedAt: this.#pausedAt,
+    });
+  }
+
+  /** Goes back to one of this board's snapshots, as often as wanted. */
+  restore(snapshot: Snapshot): void {
+    const { board, machine, inspector, terminal, pausedAt } = snapshots.open(snapshot);
+    if (board !== this) throw new InputError('this snapshot is of another board. Restore it there');
+    this.#machine.restore(machine);
+    if (inspector) this.#inspector?.restore(inspector);
+    this.#terminal = structuredClone(terminal);
+    this.#pausedAt = pausedAt;
+  }
+
+  #advance(limit: number, breakpoint?: number): Stop {
+    const machine = this.#machine;
+    const { script } = this.#terminal;
+    const breakpoints = breakpoint === undefined ? undefined : new Set([breakpoint]);
+    for (;;) {
+      while (script.length && script[0].at <= machine.cycle) machine.console?.send(script.shift()?.bytes ?? []);
+      const untilCycle = Math.min(limit, script[0]?.at ?? limit);
+      const stop = (this.#inspector ?? machine).run({ untilCycle, breakpoints });
+      if (stop.reason !== 'cycle-limit' || machine.cycle >= limit) return stop;
+    }
+  }
+
+  #when({ at = this.cycle }: { readonly at?: number }): number {
+    return whole('`at`, which cannot be in the past,', at, this.cycle);
+  }
+
+  #wordAddress(place: Place): number {
+    const address = this.address(place);
+    if (address % 4) throw new InputError(`a word's address is a multiple of 4, and ${hex(address)} is not`);
+    if (this.#machine.peekWord(address) === undefined) throw this.#lacks(`memory or device at ${hex(address)}`);
+    return address;
+  }
+
+  #lacks(what: string): InputError {
+    return new InputError(`the ${this.#machine.system.name} system has no ${what}`);
+  }
+}
+
+function generalRegister(name: string): number {
+  const register = REGISTERS.get(name);
+  if (register === undefined) throw new InputError(`there is no register '${name}'. Use a name such as r2, sp or pc`);
+  return register;
+}

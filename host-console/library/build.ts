@@ -1,0 +1,55 @@
+// From text and bytes to programs and systems.
+import type { FindFile } from '../../assembler/assemble.ts';
+import type { Diagnostic } from '../../assembler/diagnostics/diagnostic.ts';
+import { formatDiagnostic } from '../../assembler/diagnostics/format.ts';
+import { readImage } from '../../assembler/formats/formats.ts';
+import { InputError } from '../../assembler/image/input-error.ts';
+import { readSystem as readSystemFile } from '../../emulator/system/read-system.ts';
+import { Toolchain } from '../firmware/toolchain.ts';
+import { firmwareBundle } from '../node/installation.ts';
+import { openSystem, programs, systems } from './handles.ts';
+import type { AssembleOptions, AssembleResult, Program, System } from './types.ts';
+
+let toolchain: Toolchain | undefined;
+
+/** Assembles and links one source, or several by file name. Faults in them come back as `errors`. */
+export function assemble(
+  source: string | Readonly<Record<string, string>>,
+  options: AssembleOptions = {},
+): AssembleResult {
+  const { includes = {}, defines, textBase } = options;
+  if (ArrayBuffer.isView(source)) throw new InputError("assemble takes text. Read the file with the encoding 'utf8'");
+  const system = openSystem(options.system);
+  const files = Object.entries(typeof source === 'string' ? { 'program.s': source } : source).map(
+    ([path, content]) => ({ path, content }),
+  );
+  const findFile: FindFile = (name) =>
+    Object.hasOwn(includes, name) ? { path: name, content: includes[name] } : { tried: [] };
+  toolchain ??= new Toolchain(firmwareBundle());
+  const { program: image, diagnostics } = toolchain.build(files, { system, defines, textBase, findFile });
+  return {
+    program: image && programs.wrap({ image, system }),
+    errors: diagnostics.filter(({ severity }) => severity === 'error'),
+    warnings: diagnostics.filter(({ severity }) => severity === 'warning'),
+  };
+}
+
+/** Errors or warnings as `de1` prints them, without colour. */
+export const formatDiagnostics = (diagnostics: readonly Diagnostic[]): string =>
+  diagnostics.map((diagnostic) => formatDiagnostic(diagnostic)).join('');
+
+/** Reads an ELF, S-record or Intel HEX file. */
+export function readProgram(bytes: Uint8Array): Program {
+  const image = readImage(bytes);
+  if (!image) throw new InputError('this is not an ELF, S-record or Intel HEX file. For a source, use assemble');
+  return programs.wrap({ image });
+}
+
+/** Reads the text of a .sopcinfo or a system.h. `cpu` chooses among several cores. */
+export async function readSystem(
+  text: string,
+  options: { readonly cpu?: string } = {},
+): Promise<{ readonly system: System; readonly warnings: readonly string[] }> {
+  const { system, warnings } = await readSystemFile('system', String(text), options);
+  return { system: systems.wrap(system), warnings };
+}
