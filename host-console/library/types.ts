@@ -4,7 +4,7 @@ import type { CheckName } from '../inspection/findings.ts';
 declare const handle: unique symbol;
 
 /** A value to keep and pass back. What it holds is not part of the interface. */
-interface Handle<Kind> {
+export interface Handle<Kind> {
   readonly [handle]: Kind;
 }
 
