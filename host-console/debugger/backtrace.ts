@@ -45,7 +45,8 @@ interface Path {
 }
 
 const operationOf = (word: number): Operation => decode(word)?.operation ?? Operation.Unused;
-const isCall = (operation: Operation): boolean => operation === Operation.Call || operation === Operation.Callr;
+export const isCall = (operation: Operation | undefined): boolean =>
+  operation === Operation.Call || operation === Operation.Callr;
 
 /** Only what addresses and stack frames are made with. */
 function compute(operation: Operation, word: number, a: Value, b: Value): Value {

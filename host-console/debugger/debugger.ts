@@ -5,7 +5,7 @@ import { decode } from '../../assembler/isa/instructions.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
 import { needEmulation, type Registers, type Target } from '../target/target.ts';
-import { backtrace, type Frame } from './backtrace.ts';
+import { backtrace, type Frame, isCall } from './backtrace.ts';
 import { Breakpoints } from './breakpoints.ts';
 import { type DeviceView, deviceViews } from './device-views.ts';
 import { type Expression, parseExpression } from './expression.ts';
@@ -27,6 +27,9 @@ export type Motion =
   | 'continue'
   | 'back'
   | 'reverse-continue';
+
+/** Those, and the mirror images of `over` and `out`. */
+export type AnyMotion = Motion | 'back-over' | 'back-out';
 
 export interface ResumeOptions extends Bounds {
   /** How many times. A breakpoint cuts a series of steps short. */
@@ -54,7 +57,7 @@ export class Debugger {
   }
 
   /** Moves the program. Until it stops, only `interrupt`, input, breakpoints and an emulator's state may be used. */
-  async resume(motion: Motion, options: ResumeOptions = {}): Promise<DebugStop> {
+  async resume(motion: AnyMotion, options: ResumeOptions = {}): Promise<DebugStop> {
     const { traveller } = this;
     traveller.bounds = options;
     traveller.interrupted = false;
@@ -100,12 +103,9 @@ export class Debugger {
     return parseExpression(text, this.target, this.map);
   }
 
-  private async move(motion: Motion, { count = 1, until }: ResumeOptions): Promise<DebugStop> {
-    const { traveller, target } = this;
-    if (motion === 'back') {
-      const emulation = needEmulation(target, 'go backwards');
-      return traveller.backward(emulation, emulation.instructions - count);
-    }
+  private async move(motion: AnyMotion, { count = 1, until }: ResumeOptions): Promise<DebugStop> {
+    const { traveller } = this;
+    if (motion === 'back') return traveller.backward({ steps: count });
     if (this.adrift && motion !== 'continue') {
       throw new InputError(
         "the program is still running. 'continue' waits for it to stop, and 'restart' loads it again",
@@ -121,12 +121,13 @@ export class Debugger {
     }
   }
 
-  private moveOnce(motion: Motion, until: number | undefined): Promise<DebugStop> {
+  private moveOnce(motion: AnyMotion, until: number | undefined): Promise<DebugStop> {
     if (motion === 'over') return this.stepOver();
     if (motion === 'onward') return this.stepOnward();
     if (motion === 'out') return this.stepOut();
     if (motion === 'continue') return this.forward({ addresses: until === undefined ? undefined : [until] });
-    return this.traveller.backward(needEmulation(this.target, 'go backwards'), Number.NEGATIVE_INFINITY);
+    if (motion === 'back-over') return this.stepBackOver();
+    return motion === 'back-out' ? this.stepBackOut() : this.traveller.backward({});
   }
 
   /** A `break` that has been reported counts as one step that does nothing, unless the code ends with it. */
@@ -152,10 +153,9 @@ export class Debugger {
       const first = await this.forward({ steps: 1 });
       if (first.reason !== 'step') return first;
       const after = await target.readRegisters();
-      const calls = operation === Operation.Call || operation === Operation.Callr;
       const jumps = operation !== undefined && operation >= Operation.Br && operation <= Operation.Jmpi;
       const traps = !jumps && after.pc === target.system.cpu.exceptionAddress;
-      if (!first.preempted && (after.pc === pc + 4 || !(calls || traps))) return first;
+      if (!first.preempted && (after.pc === pc + 4 || !(isCall(operation) || traps))) return first;
 
       // A handler returns to the interrupted instruction, or to the next if it forgets to adjust ea.
       const stop = await this.forward({
@@ -185,15 +185,44 @@ export class Debugger {
   }
 
   private async stepOut(): Promise<DebugStop> {
-    const caller: Frame | undefined = (await this.backtrace(2))[1];
-    if (!caller) throw new InputError("there is no caller to return to from here. Use 'continue' or 'until'");
-    const { pc, sp = 0, leftBy } = caller;
+    const { pc, sp = 0, leftBy } = await this.caller();
     // Whether a handler will adjust ea can depend on what it has yet to read.
     const addresses = leftBy === 'call' ? [pc] : [pc - 4, pc, pc + 4].filter((at) => isMemory(this.target, at));
     const { estatus } = await this.target.readRegisters();
     const accept = ({ general, status }: Registers): boolean =>
       general[Register.Sp] >= sp && (leftBy === 'call' || (status & 1) >= (estatus & 1));
     return this.forward({ addresses, accept });
+  }
+
+  private async stepBackOver(): Promise<DebugStop> {
+    const { target, traveller } = this;
+    for (;;) {
+      const { pc, general, status } = await target.readRegisters();
+      const first = await traveller.backward({ steps: 1 });
+      if (first.reason !== 'step') return first;
+      const operation = await this.operationAt((await target.readRegisters()).pc);
+      const resumed = operation === Operation.Eret;
+      if (!resumed && !(operation === Operation.Jmp && isCall(await this.operationAt(pc - 4)))) return first;
+      const stop = await traveller.backward({
+        addresses: resumed ? [pc - 4, pc] : [pc - 4],
+        accept: (then) => then.general[Register.Sp] >= general[Register.Sp] && (!resumed || then.status === status),
+      });
+      if (stop.reason !== 'reached') return stop;
+      if ((await target.readRegisters()).pc !== pc) return { reason: 'step' };
+      if (await traveller.shouldStop()) return { reason: 'interrupted' };
+    }
+  }
+
+  private async stepBackOut(): Promise<DebugStop> {
+    needEmulation(this.target, 'go backwards');
+    const { site, sp = 0 } = await this.caller();
+    return this.traveller.backward({ addresses: [site], accept: ({ general }) => general[Register.Sp] >= sp });
+  }
+
+  private async caller(): Promise<Frame> {
+    const caller: Frame | undefined = (await this.backtrace(2))[1];
+    if (caller) return caller;
+    throw new InputError("no caller can be found from here. Set a breakpoint where you want to go, or use 'until'");
   }
 
   private async operationAt(pc: number): Promise<Operation | undefined> {

@@ -1,7 +1,14 @@
 // One movement of the program, from where it stands to a goal or to whatever stops it first.
 import { InputError } from '../../assembler/image/input-error.ts';
 import { Register } from '../../assembler/isa/registers.ts';
-import type { Access, Emulation, Registers, Target, TargetStop } from '../target/target.ts';
+import {
+  type Access,
+  type Emulation,
+  needEmulation,
+  type Registers,
+  type Target,
+  type TargetStop,
+} from '../target/target.ts';
 import type { Breakpoint, Breakpoints, Watch } from './breakpoints.ts';
 
 export type DebugStop =
@@ -36,6 +43,9 @@ export interface Goal {
 /** How many stops that come to nothing may pass before the caller gets a turn. */
 const STOPS_BETWEEN_RESTS = 4096;
 const FIRST_SEARCH_SPAN = 2048;
+
+const isAt = ({ addresses, accept }: Goal, registers: Registers): boolean =>
+  (addresses?.includes(registers.pc) ?? false) && (accept?.(registers) ?? true);
 
 export class Traveller {
   bounds: Bounds = {};
@@ -107,7 +117,7 @@ export class Traveller {
       const registers = await target.readRegisters();
       const hit = await this.hitAt(registers);
       if (hit) return hit;
-      if (goal.addresses?.includes(registers.pc) && (goal.accept?.(registers) ?? true)) return { reason: 'reached' };
+      if (isAt(goal, registers)) return { reason: 'reached' };
       if (emulation ? emulation.instructions >= untilInstruction : stepped >= steps) {
         return stop?.reason === 'step' ? stop : { reason: 'step' };
       }
@@ -119,16 +129,18 @@ export class Traveller {
     }
   }
 
-  /** Goes back to the last hit, but not before `floor`. It replays ever longer stretches of the past to find it. */
-  async backward(emulation: Emulation, floor: number): Promise<DebugStop> {
+  /** Goes back to the last hit, or to the goal. It replays ever longer stretches of the past to find them. */
+  async backward(goal: Goal): Promise<DebugStop> {
+    const emulation = needEmulation(this.target, 'go backwards');
+    const floor = emulation.instructions - (goal.steps ?? Number.POSITIVE_INFINITY);
     const { addresses, watches } = this.breakpoints;
     const earliest = Math.max(floor, emulation.earliest);
-    let end = addresses.size || watches.length ? emulation.instructions : earliest;
+    let end = addresses.size || watches.length || goal.addresses ? emulation.instructions : earliest;
     let stop: DebugStop = { reason: floor < earliest ? 'history-start' : 'step' };
     for (let span = FIRST_SEARCH_SPAN; end > earliest; span *= 8) {
       emulation.searchFrom(Math.max(earliest, end - span), end);
       const start = emulation.instructions;
-      const found = await this.lastHitBefore(emulation, end);
+      const found = await this.lastHitBefore(emulation, end, goal);
       if (found) {
         [end, stop] = found;
         break;
@@ -156,19 +168,20 @@ export class Traveller {
     return this.takeInterrupt();
   }
 
-  private async lastHitBefore(emulation: Emulation, end: number): Promise<[number, DebugStop] | undefined> {
+  private async lastHitBefore(emulation: Emulation, end: number, goal: Goal): Promise<[number, DebugStop] | undefined> {
     let last: [number, DebugStop] | undefined;
     let stop: DebugStop | undefined;
     this.forget();
     while (emulation.instructions < end) {
       const at = emulation.instructions;
-      const here = stop?.reason === 'hit' && !stop.access ? stop : await this.hitAt(await this.target.readRegisters());
-      if (here) last = [at, here];
-      stop = await this.forward({ steps: end - at, silent: true });
+      const registers = await this.target.readRegisters();
+      const here = stop?.reason === 'hit' && !stop.access ? stop : await this.hitAt(registers);
+      if (here || isAt(goal, registers)) last = [at, here ?? { reason: 'reached' }];
+      stop = await this.forward({ ...goal, steps: end - at, silent: true });
       if (stop.reason === 'interrupted' || (await this.shouldStop())) return [end, { reason: 'interrupted' }];
-      if (stop.reason !== 'hit') break;
+      if (stop.reason !== 'hit' && stop.reason !== 'reached') break;
       // Seen from the future, an access is over once the program stands before its instruction.
-      if (stop.access) last = [emulation.instructions - 1, stop];
+      if (stop.reason === 'hit' && stop.access) last = [emulation.instructions - 1, stop];
     }
     return last;
   }

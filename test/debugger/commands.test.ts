@@ -33,6 +33,16 @@ describe('running', () => {
     expect(await type('finish')).toContain('no caller');
   });
 
+  it('goes back over and out of a recursive call at the right depth', async () => {
+    const { type, machine, address } = debug(FACTORIAL);
+    await type('tbreak again if $r4 == 2', 'continue');
+    const { cycle } = machine;
+    await type('next', 'reverse-next');
+    expect(machine.cycle).toBe(cycle);
+    await type('next', 'reverse-finish');
+    expect([machine.pc, machine.registers[4]]).toEqual([address('again'), 3]);
+  });
+
   it('runs until a place, and past the end of a loop', async () => {
     const { type, machine, address } = debug(FACTORIAL);
     await type('tbreak repeat if $r4 == 3', 'c', 'until');
@@ -68,6 +78,8 @@ describe('running', () => {
     }
     expect(machine.registers[16]).toBe(200);
     expect(machine.peekWord(address('ticks'))).toBeGreaterThan(1);
+    await type('reverse-next 200');
+    expect([machine.pc, machine.registers[16]]).toEqual([address('loop'), 100]);
     expect(await type(...range(200).map(() => 'step'))).toContain(
       'Took an interrupt from timer, to 0x00000020 <handler>',
     );
@@ -272,7 +284,7 @@ describe('mistakes', () => {
   it('refuses what only the emulator can do', async () => {
     const { target, type } = debug(FACTORIAL);
     target.emulation = undefined;
-    for (const line of ['rs', 'rc', 'watch result', 'p $cycles', 'info cycles', 'key 1']) {
+    for (const line of ['rs', 'rn', 'reverse-finish', 'rc', 'watch result', 'p $cycles', 'info cycles', 'key 1']) {
       expect(await type(line)).toMatch(/^error: a physical board cannot/);
     }
   });

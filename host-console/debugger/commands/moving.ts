@@ -1,17 +1,17 @@
-import type { Motion, ResumeOptions } from '../debugger.ts';
+import type { AnyMotion, ResumeOptions } from '../debugger.ts';
 import { placeText } from '../format.ts';
 import { countOf, type DebugCommand, type Session, takesNothing } from './command.ts';
 import { addressNamed } from './location.ts';
 import { momentOf, showPosition, showStop } from './report.ts';
 
-async function move(session: Session, motion: Motion, options: ResumeOptions = {}): Promise<void> {
+async function move(session: Session, motion: AnyMotion, options: ResumeOptions = {}): Promise<void> {
   const { core, io } = session;
   const before = core.adrift ? undefined : await momentOf(core);
   await showStop(session, await core.resume(motion, { ...io.bounds(), ...options }), before);
 }
 
 const counted =
-  (motion: Motion): DebugCommand['run'] =>
+  (motion: AnyMotion): DebugCommand['run'] =>
   async (session, text) =>
     move(session, motion, { count: await countOf(session, text) });
 
@@ -76,6 +76,23 @@ export const MOVING: readonly DebugCommand[] = [
     ],
     repeats: 'same',
     run: counted('back'),
+  },
+  {
+    names: ['reverse-next', 'rn', 'reverse-nexti', 'rni'],
+    operands: '[N]',
+    summary: 'The same, but pass over a whole call or handler',
+    repeats: 'same',
+    run: counted('back-over'),
+  },
+  {
+    names: ['reverse-finish'],
+    operands: '',
+    summary: 'Go back to the call or interrupt that led here',
+    repeats: 'same',
+    run(session: Session, text: string): Promise<void> {
+      takesNothing('reverse-finish', text);
+      return move(session, 'back-out');
+    },
   },
   {
     names: ['reverse-continue', 'rc'],

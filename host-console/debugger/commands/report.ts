@@ -50,7 +50,7 @@ function headline(core: Debugger, stop: DebugStop, { pc, ipending }: Registers, 
       return `Took an interrupt from ${sources.map(({ name }) => name).join(' and ')}, to ${place}`;
     }
     case 'reached':
-      return `Ran to ${place}`;
+      return `Ran ${backwards ? 'back ' : ''}to ${place}`;
     case 'hit':
       return `${stop.access ? 'Watchpoint' : 'Breakpoint'} ${stop.breakpoint.id}, at ${place}`;
     case 'interrupted':
