@@ -97,8 +97,9 @@ async function debug(
 
   const stop = asRunStop(interpreter.session.lastStop);
   for (const hook of hooks) await hook.finish?.(stop);
-  if (options.report && machine)
-    writeOutput(options.report, `${JSON.stringify(new RunSession(machine).report(stop), null, 2)}\n`);
+  if (!options.report || !machine) return;
+  const report: object = Object.assign(new RunSession(machine).report(stop), ...hooks.map((hook) => hook.report?.()));
+  writeOutput(options.report, `${JSON.stringify(report, null, 2)}\n`);
 }
 
 export default defineCommand({
