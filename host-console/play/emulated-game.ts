@@ -2,6 +2,7 @@ import type { Program } from '../../assembler/image/program.ts';
 import { LinkedBoards } from '../../emulator/linked-boards.ts';
 import { Machine } from '../../emulator/machine.ts';
 import { SerialAdapter } from '../../emulator/serial-adapter.ts';
+import { DE1 } from '../../emulator/system/de1.ts';
 import type { ByteChannel } from '../link/byte-channel.ts';
 import { JtagChannel } from '../link/jtag-channel.ts';
 import { describeStop } from '../run/messages.ts';
@@ -21,7 +22,8 @@ export class EmulatedGame {
     private readonly firmware: Program,
     players: readonly GameOptions[],
   ) {
-    this.machines = players.map(() => new Machine());
+    // The game prints or waits nearly all the time, so translating its code costs more than it saves.
+    this.machines = players.map(() => new Machine(DE1, { engine: 'interpreter' }));
     for (const machine of this.machines) machine.load(firmware);
     const consoles = this.machines.map((machine) => new JtagChannel(machine));
     this.channels = [...consoles];
