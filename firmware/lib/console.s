@@ -1,40 +1,51 @@
-# Single bytes to and from the console, which is the JTAG UART.
+# Single bytes to and from the console: the JTAG UART, until a host tethers the board.
 .include "de1.inc"
 
-shared console_held                     # a data register word that was read early, or 0
+shared console_held                     # a typed byte that was read early, with UART_RVALID; or 0
 
-# Sends the byte in r4. Events are served while there is no room, which lasts
-# for as long as no terminal is attached.
+# Sends the byte in r4. Events are served after each line, and while there is no room,
+# which lasts for as long as no terminal is attached.
 function console_put
-        movia   r8, JTAG_UART_BASE
-        ldwio   r2, UART_CONTROL(r8)
-        andhi   r2, r2, UART_WSPACE_HI
-        beq     r2, zero, 1f
-        stwio   r4, UART_DATA(r8)
-        ret
-1:      enter   r16
+        enter   r16
         mov     r16, r4
-2:      call    events_poll
+1:      load    r8, tether_active
+.ifdef JTAG_UART_BASE
+        bne     r8, zero, 2f
         movia   r8, JTAG_UART_BASE
         ldwio   r2, UART_CONTROL(r8)
         andhi   r2, r2, UART_WSPACE_HI
-        beq     r2, zero, 2b
+        beq     r2, zero, 3f
         stwio   r16, UART_DATA(r8)
-        leave
+.endif
+2:      mov     r4, r16
+        call    tether_put
+        bne     r2, zero, 4f
+3:      call    events_poll
+        br      1b
+4:      cmpeqi  r8, r16, '\n'
+        beq     r8, zero, 5f
+        call    events_poll
+5:      leave
 
-# Returns the next byte typed in r2, or -1 if there is none yet.
+# Returns the next byte typed in r2. If there is none yet, it serves events and returns -1.
 function console_poll
+        enter
         load    r2, console_held
         store   zero, console_held
         bne     r2, zero, 1f
+        call    tether_take
+        bne     r2, zero, 1f
+.ifdef JTAG_UART_BASE
         movia   r8, JTAG_UART_BASE
         ldwio   r2, UART_DATA(r8)
         andi    r3, r2, UART_RVALID
         bne     r3, zero, 1f
+.endif
+        call    events_poll
         movi    r2, -1
-        ret
+        leave
 1:      andi    r2, r2, 0xff
-        ret
+        leave
 
 # Waits for a byte to be typed, and returns it in r2.
 function console_get

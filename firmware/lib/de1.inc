@@ -21,6 +21,14 @@
 .equ UART_RVALID,       0x8000          # in data: the low byte is valid
 .equ UART_WSPACE_HI,    0xffff          # in the upper half of control: room to write
 
+# altera_avalon_uart, where a system has it instead of the stock RS-232 port
+.equ AVALON_RXDATA,     0
+.equ AVALON_TXDATA,     4
+.equ AVALON_STATUS,     8
+.equ AVALON_CONTROL,    12
+.equ AVALON_TRDY,       0x40            # in status: a byte can be written
+.equ AVALON_RRDY,       0x80            # in status: a byte can be read
+
 # The interval timer
 .equ TIMER_STATUS,      0
 .equ TIMER_CONTROL,     4

@@ -21,7 +21,7 @@ function frame_listen
         slli    r4, r4, 2
         add     r8, r8, r4
         stw     r5, 0(r8)
-        movia   r8, take_byte
+        movia   r8, frame_take_byte
         store   r8, events_on_serial
         ret
 
@@ -36,7 +36,7 @@ function frame_send
         stb     r5, AT_SEQUENCE(r18)
         sth     r7, AT_LENGTH(r18)
         movi    r4, FRAME_FLAG
-        call    serial_put
+        call    uart_put
         mov     r4, r18
         movi    r5, FRAME_HEADER_BYTES
         call    send_escaped
@@ -57,7 +57,7 @@ function frame_send
         movi    r5, FRAME_CRC_BYTES
         call    send_escaped
         movi    r4, FRAME_FLAG
-        call    serial_put
+        call    uart_put
         leave
 
 # Sends r5 bytes at r4, so that none looks like a flag.
@@ -72,16 +72,16 @@ routine send_escaped
         or      r8, r8, r9
         beq     r8, zero, 2f
         movi    r4, FRAME_ESCAPE
-        call    serial_put
+        call    uart_put
         ldbu    r4, 0(r16)
         xori    r4, r4, FRAME_ESCAPE_XOR
-2:      call    serial_put
+2:      call    uart_put
         addi    r16, r16, 1
 3:      bne     r16, r17, 1b
         leave
 
 # Takes the received byte in r4.
-routine take_byte
+function frame_take_byte
         cmpeqi  r8, r4, FRAME_FLAG
         bne     r8, zero, end_frame
         cmpeqi  r8, r4, FRAME_ESCAPE

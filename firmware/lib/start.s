@@ -4,7 +4,7 @@
         .section .reset, "ax"           # KEY0 restarts here
         jmpi    _start
 
-# Sets the stack, clears .bss, calls main, and halts when that returns.
+# Sets the stack, clears .bss and calls main. When that returns it halts, unless a host may call.
 function _start
         movia   sp, STACK_TOP
         movia   r8, __bss_start
@@ -13,5 +13,7 @@ function _start
 1:      stb     zero, 0(r8)
         addi    r8, r8, 1
 2:      bltu    r8, r9, 1b
+        call    host_listen
         call    main
+        call    host_linger
 3:      br      3b

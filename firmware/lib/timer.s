@@ -4,9 +4,6 @@
 
 .equ PERIOD, CLOCK_HZ / TICKS_PER_SECOND - 1
 
-shared timer_in_use                     # 0 until timer_start: the program may have other plans for it
-shared timer_ticks
-
 # Takes over the interval timer, unless that has been done.
 function timer_start
         load    r8, timer_in_use
@@ -20,20 +17,6 @@ function timer_start
         movi    r9, TIMER_CONT | TIMER_START
         stwio   r9, TIMER_CONTROL(r8)
         store   r9, timer_in_use
-1:      ret
-
-# Returns 1 in r2 if a tick has passed, and counts it; otherwise 0.
-function timer_poll
-        load    r2, timer_in_use
-        beq     r2, zero, 1f
-        movia   r8, TIMER_BASE
-        ldwio   r2, TIMER_STATUS(r8)
-        andi    r2, r2, TIMER_TO
-        beq     r2, zero, 1f
-        stwio   zero, TIMER_STATUS(r8)
-        load    r9, timer_ticks
-        addi    r9, r9, 1
-        store   r9, timer_ticks
 1:      ret
 
 # Waits for r4 ticks, serving events meanwhile.

@@ -22,3 +22,42 @@ export const LINK_MAX_MESSAGE = 24;
 export const LINK_RETRY_MS = 100;
 export const LINK_PROBE_MS = 500;
 export const LINK_SILENCE_MS = 3000;
+
+export const CONSOLE_VERSION = 1;
+export const CONSOLE_HEADER_BYTES = 8;
+export const CONSOLE_HELLO = 0;
+export const CONSOLE_DATA = 1;
+/** The answer of a board that has not been greeted since it started. */
+export const CONSOLE_STRANGER = 2;
+export const CONSOLE_MAX_OUTPUT = 512;
+export const CONSOLE_INPUT_BYTES = 128;
+
+export const LOADER_VERSION = 1;
+export const LOADER_IDENTIFY = 0;
+export const LOADER_BEGIN = 1;
+export const LOADER_WRITE = 2;
+export const LOADER_READ = 3;
+export const LOADER_ZERO = 4;
+export const LOADER_CHECKSUM = 5;
+export const LOADER_START = 6;
+export const LOADER_COMMAND_COUNT = 7;
+export const LOADER_MAX_WRITE = 1024;
+export const LOADER_MAX_READ = 256;
+/** The monitor is gone by the time a lost answer to LOADER_START is missed, so it gives several. */
+export const LOADER_START_ANSWERS = 3;
+
+export const LOADER_OK = 0;
+export const LOADER_BAD_REQUEST = 1;
+export const LOADER_PROTECTED = 2;
+export const LOADER_NO_MONITOR = 3;
+export const LOADER_NOT_IN_MONITOR = 4;
+
+/** The monitor's room: its code, variables and stack. */
+export const MONITOR_BYTES = 8192;
+export const MONITOR_STACK_BYTES = 256;
+/** "DE1M" */
+export const MONITOR_MAGIC = 0x4d314544;
+export const MONITOR_AT_MAGIC = 4;
+export const MONITOR_AT_LENGTH = 8;
+export const MONITOR_AT_CRC = 12;
+export const MONITOR_HEADER_BYTES = 16;

@@ -1,0 +1,108 @@
+# The resident monitor: its header, its start and its loop. See docs/protocol.md.
+# `de1 monitor` defines MONITOR_BASE, RESET_ADDRESS, ADDRESS_MASK, GUARDS_RESET and CACHE_BYTES.
+.include "de1.inc"
+.include "protocol.inc"
+.include "uart.inc"
+
+.weak debug_start                       # registers the debug channel, if that is linked in
+
+shared events_on_serial                 # frame_listen sets it. Ours keeps the console out of the image
+
+        .section .reset, "ax"           # at MONITOR_BASE
+_start: br      restart
+        .word   MONITOR_MAGIC
+        .word   __bss_start - MONITOR_BASE - MONITOR_HEADER_BYTES
+        .word   0                       # the CRC of that many bytes after the header
+
+routine restart
+        wrctl   status, zero
+        wrctl   ienable, zero
+        movia   sp, MONITOR_BASE + MONITOR_BYTES
+        call    monitor_guard_reset
+        call    quieten_devices
+        movia   r4, __bss_start
+        movi    r5, 0
+        movia   r6, __bss_end
+        sub     r6, r6, r4
+        call    bytes_fill
+
+        # A program checks this before it hands back, in case it has written over us.
+        movia   r16, MONITOR_BASE
+        movi    r4, 0
+        addi    r5, r16, MONITOR_HEADER_BYTES
+        ldw     r6, MONITOR_AT_LENGTH(r16)
+        call    crc32
+        stwio   r2, MONITOR_AT_CRC(r16)
+
+        movi    r4, CHANNEL_LOADER
+        movia   r5, loader_on_frame
+        call    frame_listen
+        movia   r8, debug_start
+        beq     r8, zero, monitor_serve
+        callr   r8
+
+# Serves frames for ever, on an empty stack. Jump here with interrupts off.
+function monitor_serve
+        movia   sp, MONITOR_BASE + MONITOR_BYTES
+        uart_base r16
+1:      uart_take r16, 1b
+        mov     r4, r2
+        call    frame_take_byte
+        br      1b
+
+# Makes KEY0 lead here, by a jump at the reset address.
+function monitor_guard_reset
+.if GUARDS_RESET
+        movia   r8, RESET_ADDRESS
+        load    r9, jump_to_monitor
+        flushd  0(r8)
+        stwio   r9, 0(r8)
+.endif
+        ret
+
+jump_to_monitor:
+        jmpi    _start
+
+# Undoes what the last program may have left running, so that the next finds it as after a reset.
+routine quieten_devices
+.ifdef TIMER_BASE
+        movia   r8, TIMER_BASE
+        movi    r9, TIMER_STOP
+        stwio   r9, TIMER_CONTROL(r8)
+        stwio   zero, TIMER_STATUS(r8)
+.endif
+.ifdef JTAG_UART_BASE
+        movia   r8, JTAG_UART_BASE
+        stwio   zero, UART_CONTROL(r8)
+.endif
+        uart_base r8
+.if SERIAL_IS_AVALON
+        stwio   zero, AVALON_CONTROL(r8)
+.else
+        stwio   zero, UART_CONTROL(r8)
+.endif
+        ret
+
+# Makes what was written visible to instruction fetches, on a core with caches.
+function monitor_flush_caches
+.if CACHE_BYTES
+        movia   r8, CACHE_BYTES
+1:      subi    r8, r8, 4
+        flushd  0(r8)
+        flushi  r8
+        bne     r8, zero, 1b
+        flushp
+.endif
+        ret
+
+# Starts a program at r4, with interrupts off and every register but ea cleared.
+function monitor_launch
+        mov     ea, r4
+        call    monitor_flush_caches
+        wrctl   estatus, zero
+        .set    noat
+        .irp    number, 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,26,27,28,31
+        mov     r\number, zero
+        .endr
+        .set    at
+        eret

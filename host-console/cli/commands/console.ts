@@ -1,0 +1,24 @@
+import { FramePort } from '../../link/frame-port.ts';
+import { wallClock } from '../../node/wall-clock.ts';
+import { CONSOLE_OPTIONS, consoleSettings, runConsole } from '../board-console.ts';
+import { chooseSystem, SYSTEM_OPTIONS } from '../choose-system.ts';
+import { defineCommand } from '../command.ts';
+import { lineSettings, openPort, PORT_OPTIONS } from '../port-options.ts';
+
+export default defineCommand({
+  usage: '[--port PATH]',
+  operands: [0, 0],
+  options: { ...PORT_OPTIONS, ...CONSOLE_OPTIONS, ...SYSTEM_OPTIONS },
+  async run(options) {
+    const system = await chooseSystem(options);
+    const settings = consoleSettings(options);
+    const line = await openPort(options.port, options, system);
+    const port = new FramePort(line, wallClock, lineSettings(options, system));
+    try {
+      await runConsole(port, line, settings);
+    } finally {
+      port.close();
+    }
+    return 0;
+  },
+});

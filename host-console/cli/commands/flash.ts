@@ -1,0 +1,51 @@
+import { sleep } from '../../link/clock.ts';
+import { checkFits } from '../../link/flasher.ts';
+import { FramePort } from '../../link/frame-port.ts';
+import { systemForPrograms } from '../../link/monitor-image.ts';
+import { refuseOverwrite } from '../../node/files.ts';
+import { wallClock } from '../../node/wall-clock.ts';
+import { CONSOLE_OPTIONS, consoleSettings, runConsole } from '../board-console.ts';
+import { chooseSystem, SYSTEM_OPTIONS } from '../choose-system.ts';
+import { defineCommand, flag } from '../command.ts';
+import { flashWithProgress } from '../flash-board.ts';
+import { codeAddress, MACHINE_OPTIONS } from '../load-machine.ts';
+import { LOAD_OPTIONS, loadProgram } from '../load-program.ts';
+import { lineSettings, MONITOR_OPTIONS, monitorBase, openPort, PORT_OPTIONS } from '../port-options.ts';
+
+/** For the monitor's further answers to the start command, which a raw console should not show. */
+const SETTLE_MS = 100;
+
+export default defineCommand({
+  usage: 'FILE... [--port PATH]',
+  operands: [1, Number.POSITIVE_INFINITY],
+  options: {
+    ...PORT_OPTIONS,
+    console: flag("Stay attached to the program's console. --raw and --log imply it"),
+    ...CONSOLE_OPTIONS,
+    entry: MACHINE_OPTIONS.entry,
+    ...LOAD_OPTIONS,
+    ...SYSTEM_OPTIONS,
+    ...MONITOR_OPTIONS,
+  },
+  async run(options, files) {
+    const system = await chooseSystem(options);
+    const settings = lineSettings(options, system);
+    const base = monitorBase(options, system);
+    const loaded = loadProgram(files, options, systemForPrograms(system, base));
+    const program = { ...loaded, entry: codeAddress('--entry', options.entry, loaded) ?? loaded.entry };
+    checkFits(program, system, base);
+    if (options.log) refuseOverwrite(options.log, [...files, ...program.sources.keys()]);
+    const attach = options.console || options.raw || options.log !== undefined ? consoleSettings(options) : undefined;
+
+    const line = await openPort(options.port, options, system);
+    const port = new FramePort(line, wallClock, settings);
+    try {
+      await flashWithProgress(port, program, system, base);
+      if (attach?.raw) await sleep(wallClock, SETTLE_MS);
+      if (attach) await runConsole(port, line, attach);
+    } finally {
+      port.close();
+    }
+    return 0;
+  },
+});
