@@ -78,6 +78,8 @@ routine write
 1:      leave
 
 routine clear
+        cmpgeui r8, r5, LOADER_MAX_ZERO + 1
+        bne     r8, zero, refuse
         enter   r16, r17
         mov     r16, r4
         mov     r17, r5
@@ -114,13 +116,18 @@ routine start
 
 # Returns 1 in r2 if r5 bytes at r4 are clear of the monitor. Otherwise it answers, and returns 0.
 routine check_writable
+        add     r6, r4, r5
+        subi    r6, r6, 1               # the last byte
         movia   r8, ADDRESS_MASK        # other bits are not decoded, so they reach the same memory
         and     r4, r4, r8
+        and     r6, r6, r8
         movia   r8, MONITOR_BASE & ADDRESS_MASK
-        sub     r9, r4, r8
-        cmpltui r9, r9, MONITOR_BYTES
-        sub     r10, r8, r4
-        cmpltu  r10, r10, r5
+        addi    r5, r5, MONITOR_BYTES - 1
+        sub     r6, r6, r8              # masked, the ends may be far apart: so measure from each
+        cmpltu  r9, r6, r5
+        addi    r8, r8, MONITOR_BYTES - 1
+        sub     r4, r8, r4
+        cmpltu  r10, r4, r5
         or      r9, r9, r10
         xori    r2, r9, 1
         bne     r9, zero, 1f

@@ -5,7 +5,7 @@ import type { SystemDescription } from '../../emulator/system/system.ts';
 import { crc32 } from './crc32.ts';
 import type { LoaderClient, MonitorIdentity } from './loader-client.ts';
 import { defaultMonitorBase } from './monitor-image.ts';
-import { MONITOR_BYTES } from './protocol.ts';
+import { LOADER_MAX_ZERO, MONITOR_BYTES } from './protocol.ts';
 
 export interface FlashProgress {
   readonly stage: 'writing' | 'verifying';
@@ -22,7 +22,7 @@ export interface FlashOptions {
 }
 
 /** The most that the board checksums or clears at a time, so that it is never silent for long. */
-const STRETCH_BYTES = 32 << 10;
+const STRETCH_BYTES = LOADER_MAX_ZERO;
 /** Segments this close are sent as one, since each costs several round trips. */
 const MAX_GAP_BYTES = 512;
 

@@ -43,6 +43,7 @@ export const LOADER_START = 6;
 export const LOADER_COMMAND_COUNT = 7;
 export const LOADER_MAX_WRITE = 1024;
 export const LOADER_MAX_READ = 256;
+export const LOADER_MAX_ZERO = 32768;
 /** The monitor is gone by the time a lost answer to LOADER_START is missed, so it gives several. */
 export const LOADER_START_ANSWERS = 3;
 

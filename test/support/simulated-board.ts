@@ -47,17 +47,17 @@ export function simulatedBoard({
       return () => timers.delete(timer);
     },
   };
-  let line;
+  let line = {};
   const board = { machine, clock, spoil, stop: undefined, connect, until, pass };
   socket.onData = (bytes) => {
     const arriving = board.spoil(bytes, 'host');
     const host = line;
-    clock.after(latencyMs, () => host?.onData?.(arriving));
+    clock.after(latencyMs, () => host.onData?.(arriving));
   };
 
   /** A new host on the cable, in place of the last. */
   function connect() {
-    line?.onClose?.();
+    line.onClose?.();
     line = { write: (bytes) => socket.write(board.spoil(bytes, 'board')), close() {} };
     const port = new FramePort(line, clock, settings);
     return { line, port, loader: new LoaderClient(port) };
@@ -66,7 +66,7 @@ export function simulatedBoard({
   async function tick() {
     now += SLICE_MS;
     board.stop = machine.run({ untilCycle: now * cyclesPerMs });
-    socket.flush();
+    socket.flush(now * cyclesPerMs); // a halted core stops counting, but its UART goes on
     for (const timer of [...timers]) {
       if (timer.at > now || !timers.delete(timer)) continue;
       timer.callback();
