@@ -11,16 +11,21 @@ import { CheckObserver } from '../target/emulated-checks.ts';
 import { EmulatedTarget } from '../target/emulated-target.ts';
 import type { Target } from '../target/target.ts';
 import { CHECK_OPTIONS, chooseChecks } from './check-options.ts';
-import { flag, type Values } from './command.ts';
+import { flag, text, type Values } from './command.ts';
 import { loadMachine, MACHINE_OPTIONS } from './load-machine.ts';
+import { MONITOR_OPTIONS } from './port-options.ts';
 import type { RunHooks } from './run-feature.ts';
+import board from './run-features/board.ts';
 import serial from './run-features/serial.ts';
 
 export const DEBUG_TARGET_OPTIONS = {
   ...MACHINE_OPTIONS,
   check: flag('Stop at what the run-time checks find (the default: --no-check turns them off)'),
   ...CHECK_OPTIONS,
+  ...board.options,
   ...serial.options,
+  port: text('Debug a physical board, through the monitor on this serial port'),
+  ...MONITOR_OPTIONS,
 } as const;
 
 export interface OpenTarget {
@@ -45,9 +50,14 @@ export async function openTarget(
   options: Values<typeof DEBUG_TARGET_OPTIONS>,
   warn: (diagnostic: Diagnostic) => void,
 ): Promise<OpenTarget> {
+  if (options.port !== undefined) {
+    const { openBoard } = await import('./debug-board.ts');
+    return { ...(await openBoard(files, options)), hooks: [] };
+  }
   const checks = options.check === false ? [] : chooseChecks(options);
   const { machine, program } = await loadMachine(files, options);
-  const hooks = [await serial.start(options, { machine, program, session: new RunSession(machine), warn })];
+  const context = { machine, program, files, session: new RunSession(machine), warn };
+  const hooks = [await board.start(options, context), await serial.start(options, context)];
   const inspector = new Inspector(machine, program, { checks });
   machine.cpu.onWarning = (warning) => {
     const hasCheck = warning.kind === 'misaligned-access' || warning.kind === 'unmapped';

@@ -28,10 +28,10 @@ function checkOutputs({ trace, vcd, report }: Options, inputs: readonly string[]
   for (const path of paths) refuseOverwrite(path, inputs);
 }
 
-export function inspectRun(options: Options, { machine, program, session, warn }: RunContext): RunHooks {
+export function inspectRun(options: Options, { machine, program, session, warn, files = [] }: RunContext): RunHooks {
   const isChecking = options.check || options['only-checks'] !== undefined || options['skip-checks'] !== undefined;
   const checks = isChecking ? chooseChecks(options) : [];
-  checkOutputs(options, [...program.sources.keys()]);
+  checkOutputs(options, [...files, ...program.sources.keys()]);
   const inspector = new Inspector(machine, program, { checks, profile: options.profile });
   inspector.onFinding = (finding) => warn(describeFinding(finding, program));
   if (isChecking) {

@@ -1,6 +1,5 @@
 import { chmodSync, closeSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { InputError } from '../../assembler/image/input-error.ts';
-import { statOf } from './files.ts';
+import { fileError, statOf } from './files.ts';
 
 const BUFFERED_CHARACTERS = 1 << 16;
 
@@ -60,7 +59,7 @@ export class OutputStream {
       action();
     } catch (error) {
       this.discard();
-      throw new InputError(`cannot write ${this.path}: ${(error as Error).message}`);
+      throw fileError('write', this.path, error);
     }
   }
 }

@@ -1,0 +1,48 @@
+/** Taken and untaken branches, calls, returns, control registers and a handler entered by trap. */
+export const TOUR = `
+        .section .exceptions, "ax"
+handler: rdctl  r10, estatus
+        addi    r11, r11, 1
+        eret
+        .text
+        .global _start
+_start: movia   sp, 0x08080000
+        movi    r11, 0
+        movi    r8, 1
+        wrctl   ienable, r8
+        wrctl   status, r8
+        rdctl   r12, ienable
+        rdctl   r13, status
+        movi    r4, -3
+        bltu    r4, r8, wrong
+        blt     r4, r8, 1f
+wrong:  break
+1:      trap
+        nextpc  r14
+        ldw     r15, 4(r14)
+first:  call    triple
+second: movia   r9, triple
+        callr   r9
+        movi    r16, 3
+loop:   call    triple
+        subi    r16, r16, 1
+        bne     r16, zero, loop
+        trap
+last:   wrctl   status, zero
+done:   br      done
+
+triple: add     r2, r4, r4
+        add     r4, r2, r4
+        movia   r8, result
+store:  stw     r4, 0(r8)
+        ret
+        .data
+result: .word   0, 0
+`;
+
+const STEPS = Array.from({ length: 17 }, () => 'step');
+export const TOUR_COMMANDS = [
+  ...STEPS,
+  ...['next', 'step 3', 'step', 'finish', 'break store', 'break handler', 'continue', 'set $r4 = 7', 'continue'],
+  ...['set *(result + 4) = 0x7e7d', 'delete 1', 'continue', 'step 3', 'continue', 'step', 'step'],
+];
