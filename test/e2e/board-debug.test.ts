@@ -19,7 +19,7 @@ test('one list of commands gives the same registers and memory on the emulator a
   const values = async (...args) => {
     const { status, seen } = startDe1(['debug', 'tour.s', '--batch', '-x', 'commands', ...args], { cwd });
     expect(await status, seen.stderr).toBe(0);
-    return seen.stderr.match(/^\$\d+ = .*/gm);
+    return seen.stderr.match(/^[$*].* = 0x.*/gm);
   };
   const [emulated, real] = await Promise.all([values(), values('--port', port)]);
   expect(emulated).toHaveLength(TOUR_COMMANDS.length * LOOK.length);

@@ -1,58 +1,6 @@
 import { expect, test } from 'vitest';
-import { findSymbol } from '../../assembler/image/program.ts';
-import { DE1 } from '../../emulator/system/de1.ts';
-import { CommandInterpreter } from '../../host-console/debugger/command-interpreter.ts';
-import { Debugger } from '../../host-console/debugger/debugger.ts';
-import { connectBoardTarget } from '../../host-console/target/board-target.ts';
-import { TOUR, TOUR_COMMANDS } from '../support/board-debugging.ts';
-import { debug, withTimer } from '../support/debugger.ts';
-import { build } from '../support/machine.ts';
-import { seeded } from '../support/random.ts';
-import { noise, simulatedBoard } from '../support/simulated-board.ts';
-
-async function debugBoard(source, spoil = undefined) {
-  const program = build(source);
-  const board = simulatedBoard({ spoil });
-  const target = await board.until(connectBoardTarget({ port: board.connect().port, program, system: DE1 }));
-  const core = new Debugger(target, program);
-  const said = [];
-  const session = { board, target, core, output: '', address: (name) => findSymbol(program, name).value };
-  target.onOutput = (bytes) => {
-    session.output += Buffer.from(bytes).toString('latin1');
-  };
-  const interpreter = new CommandInterpreter(core, { say: (line) => said.push(line), warn() {}, bounds: () => ({}) });
-  session.start = (line) => interpreter.execute(line);
-  session.type = async (...lines) => {
-    for (const line of lines) await board.until(typeof line === 'string' ? interpreter.execute(line) : line);
-    return said.splice(0).join('\n');
-  };
-  return session;
-}
-
-/** All but bt, ba and bstatus. */
-async function registersOf(target) {
-  const { general, bstatus: _, ...rest } = await target.readRegisters();
-  return { general: general.filter((_, n) => n !== 25 && n !== 30), ...rest };
-}
-
-test.each([
-  ['a clean line', undefined],
-  ['a line that spoils one byte in 800', noise(seeded(2), 800)],
-])('every command leaves the registers and memory as on the emulator, over %s', async (_, spoil) => {
-  const real = await debugBoard(TOUR, spoil);
-  const emulated = debug(TOUR);
-  const size = real.address('result') + 8;
-  for (const command of TOUR_COMMANDS) {
-    expect(await emulated.type(command)).not.toMatch(/error/);
-    await real.type(command);
-    expect(await registersOf(real.target), command).toEqual(await registersOf(emulated.target));
-  }
-  expect((await real.target.readRegisters()).pc).toBe(real.address('done'));
-  const memory = await emulated.target.readMemory(0, size);
-  expect((await real.board.until(real.target.readMemory(0, size))).subarray(4)).toEqual(memory.subarray(4));
-  await real.board.until(real.target.close());
-  expect(real.board.machine.readMemory(4, size - 4)).toEqual(memory.subarray(4));
-});
+import { debugBoard } from '../support/board-debugging.ts';
+import { withTimer } from '../support/debugger.ts';
 
 test('a step takes no interrupt, and breakpoints in a handler and under it lose none', async () => {
   const main = 'movi r16, 0\n spin: addi r16, r16, 1\n after: br spin';

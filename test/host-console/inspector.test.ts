@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Inspector } from '../../host-console/inspection/inspector.ts';
-import { firmware, hiddenFleet, startGame } from '../support/game.ts';
+import { hiddenFleet, startGame } from '../support/game.ts';
+import { inspectGame } from '../support/inspection.ts';
 import { boot, build } from '../support/machine.ts';
 import { allSquares } from '../support/rules.ts';
 
@@ -115,16 +116,6 @@ test('the call stack goes through an interrupt, and a reset empties it', () => {
   expect(inspector.frames()).toEqual([]);
 });
 
-/** Puts an inspector under each board of a game. */
-function inspectGame(machines) {
-  return machines.map((machine) => {
-    const bare = Object.create(machine, { run: { value: machine.run.bind(machine) } });
-    const inspector = new Inspector(bare, firmware);
-    machine.run = (limits) => inspector.run(limits);
-    return inspector;
-  });
-}
-
 test('a solo game passes every check', () => {
   const { machines, seats, settle, type } = startGame({ game: 'solo', seed: 3 });
   const [inspector] = inspectGame(machines);
@@ -134,23 +125,6 @@ test('a solo game passes every check', () => {
     type(0, line);
   expect(seats[0].state).toBe('ended');
   expect(inspector.findings).toEqual([]);
-});
-
-test('a two-player game passes every check', () => {
-  const { machines, seats, settle, type } = startGame({ seed: 5 }, { seed: 5 });
-  const inspectors = inspectGame(machines);
-  settle();
-  for (const seat of [0, 1])
-    for (const line of ['help', 'special 4', 'place carrier A1 h', 'auto', 'ready']) type(seat, line);
-  const targets = [1, 0].map((enemy) => hiddenFleet(machines[enemy]).flat());
-  while (seats.some(({ state }) => state !== 'ended')) {
-    const seat = seats.findIndex(({ state }) => state === 'asking');
-    const weapons = /\((.*)\)/.exec(seats[seat].prompt)[1].split(', ');
-    const square = targets[seat].shift();
-    targets[seat].push(square);
-    type(seat, `${weapons[(targets[seat].length * machines[0].cycle) % weapons.length]} ${square}`);
-  }
-  expect(inspectors.flatMap(({ findings }) => findings)).toEqual([]);
 });
 
 test.each(['calls', 'dispatch', 'sort'])("GCC's code for %s passes every check", (name) => {

@@ -1,3 +1,31 @@
+import { findSymbol } from '../../assembler/image/program.ts';
+import { DE1 } from '../../emulator/system/de1.ts';
+import { CommandInterpreter } from '../../host-console/debugger/command-interpreter.ts';
+import { Debugger } from '../../host-console/debugger/debugger.ts';
+import { connectBoardTarget } from '../../host-console/target/board-target.ts';
+import { build } from './machine.ts';
+import { simulatedBoard } from './simulated-board.ts';
+
+/** A debugger on the cable of an emulated board that runs the monitor. `type` takes commands, or one already started. */
+export async function debugBoard(source, spoil = undefined) {
+  const program = build(source);
+  const board = simulatedBoard({ spoil });
+  const target = await board.until(connectBoardTarget({ port: board.connect().port, program, system: DE1 }));
+  const core = new Debugger(target, program);
+  const said = [];
+  const session = { board, target, core, output: '', address: (name) => findSymbol(program, name).value };
+  target.onOutput = (bytes) => {
+    session.output += Buffer.from(bytes).toString('latin1');
+  };
+  const interpreter = new CommandInterpreter(core, { say: (line) => said.push(line), warn() {}, bounds: () => ({}) });
+  session.start = (line) => interpreter.execute(line);
+  session.type = async (...lines) => {
+    for (const line of lines) await board.until(typeof line === 'string' ? interpreter.execute(line) : line);
+    return said.splice(0).join('\n');
+  };
+  return session;
+}
+
 /** Taken and untaken branches, calls, returns, control registers and a handler entered by trap. */
 export const TOUR = `
         .section .exceptions, "ax"
