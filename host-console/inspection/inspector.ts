@@ -235,6 +235,8 @@ export class Inspector implements BoundaryListener {
         break;
       case Operation.Trap:
       case Operation.Unimplemented:
+        // A floating-point instruction is run this way too, and takes no exception.
+        if (step.next !== this.machine.cpu.description.exceptionAddress) break;
         this.enter(step.interrupted ? FrameKind.Interrupt : FrameKind.Trap);
         break;
       case Operation.Jmp:

@@ -15,7 +15,9 @@ const BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStar
 const hex8 = (n: number): string => BYTES[n >>> 24] + BYTES[(n >> 16) & 255] + BYTES[(n >> 8) & 255] + BYTES[n & 255];
 
 /** The register that an instruction writes, or 0. */
-function destinationOf({ operation, word, interrupted }: Step): number {
+function destinationOf({ operation, word, interrupted, pc, next }: Step): number {
+  const isFloatingPoint = operation === Operation.Unimplemented && next === pc + 4;
+  if (isFloatingPoint) return fieldC(word);
   if (interrupted || operation === Operation.Unimplemented) return Register.Ea;
   if (operation === Operation.Call) return Register.Ra;
   if (operation <= Operation.Ldw) return (word & 63) === R_TYPE ? fieldC(word) : fieldB(word);

@@ -3,6 +3,7 @@ import { branchTarget, encodingOf, fieldA, fieldB, fieldC, jumpTarget, unsigned5
 import { Operation } from '../../assembler/isa/operation.ts';
 import { ControlRegister, Register } from '../../assembler/isa/registers.ts';
 import { coreModelFor } from '../../emulator/cpu/core-model.ts';
+import { runFloatingPoint } from '../../emulator/cpu/floating-point.ts';
 import type { CpuDescription } from '../../emulator/system/system.ts';
 import { Saved } from './board-protocol.ts';
 
@@ -52,6 +53,7 @@ export function planStep(word: number, context: Uint32Array, cpu: CpuDescription
     return next === pc ? { kind: 'simulated', changes } : { kind: 'in-place', next };
   };
 
+  if (cpu.hasFloatingPoint && runFloatingPoint(word, new Int32Array(32))) return { kind: 'elsewhere' };
   if (operation >= Operation.Br && operation <= Operation.Bgeu) {
     return to(isTaken(operation, a, context[fieldB(word)]) ? branchTarget(word, pc) : pc + 4);
   }

@@ -22,7 +22,7 @@ test('one list of commands gives the same registers and memory on the emulator a
     return seen.stderr.match(/^[$*].* = 0x.*/gm);
   };
   const [emulated, real] = await Promise.all([values(), values('--port', port)]);
-  expect(emulated).toHaveLength(TOUR_COMMANDS.length * LOOK.length);
+  expect(emulated).toHaveLength(commands.filter((command) => /^(print|set)/.test(command)).length);
   expect(real).toEqual(emulated);
 });
 

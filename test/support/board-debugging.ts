@@ -68,8 +68,9 @@ store:  stw     r4, 0(r8)
 result: .word   0, 0
 `;
 
-const STEPS = Array.from({ length: 17 }, () => 'step');
+const STEPS = Array.from({ length: 9 }, () => 'step');
 export const TOUR_COMMANDS = [
+  'step 8',
   ...STEPS,
   ...['next', 'step 3', 'step', 'finish', 'break store', 'break handler', 'continue', 'set $r4 = 7', 'continue'],
   ...['set *(result + 4) = 0x7e7d', 'delete 1', 'continue', 'step 3', 'continue', 'step', 'step'],
