@@ -1,8 +1,9 @@
 /** Past these the assembler refuses, so that a runaway source fails quickly. */
 export const LIMITS = {
   sourceBytes: 16 << 20,
-  /** The length of the statements in one file, without their comments. */
-  statementBytes: 32 << 20,
+  /** The text that a file's macros, repeats and repeated includes make, beyond `expansionFactor` times its own. */
+  expandedBytes: 5 << 20,
+  expansionFactor: 8,
   /** Values in one file that wait for an address. */
   fixups: 500_000,
   /** Includes, macros and repeats inside one another. */

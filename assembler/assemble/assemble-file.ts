@@ -68,10 +68,11 @@ function defineLabel({ symbols, output }: Unit, name: string, span: Span): void 
 }
 
 function perform(unit: Unit, name: string, cursor: Cursor, span: Span): void {
-  const lower = name.toLowerCase();
-  const directive = name[0] === '.' ? DIRECTIVES.get(lower) : undefined;
+  const asWritten = INSTRUCTIONS.get(name);
+  const lower = asWritten?.mnemonic ?? name.toLowerCase();
+  const directive = asWritten ? undefined : DIRECTIVES.get(lower);
   const macro = unit.macros.size ? unit.macros.get(lower) : undefined;
-  const instruction = INSTRUCTIONS.get(lower);
+  const instruction = asWritten ?? (directive ? undefined : INSTRUCTIONS.get(lower));
   if (cursor.accept('=')) (cursor.accept('=') ? assignLazily : assign)(unit, name, cursor, span);
   else if (directive) directive(unit, cursor, span);
   else if (macro) callMacro(unit, macro, cursor, span);
@@ -98,14 +99,14 @@ function readStatement(unit: Unit, cursor: Cursor): void {
 
 function readAndList(unit: Unit, statement: Statement, listed: ListedStatement[]): void {
   const { output } = unit;
-  const { position: before, lastInstruction, lastLabel } = output;
+  const { position: before, instructionCount, lastLabel } = output;
   const marks = output.lines.length;
   readStatement(unit, new Cursor(statement));
   const end = output.position;
-  const isCode = output.lastInstruction !== lastInstruction;
+  const isCode = output.instructionCount > instructionCount;
   const hasLabel = output.lastLabel && output.lastLabel !== lastLabel;
   if (end.subsection !== before.subsection || (samePlace(before, end) && !hasLabel)) return;
-  listed.push({ line: statement.line, start: output.lines[marks]?.position ?? before, end, isCode });
+  listed.push({ line: statement.line, start: output.lines[marks] ?? before, end, isCode });
 }
 
 /** Replaces a foreign file's errors with one that says what the file is. */

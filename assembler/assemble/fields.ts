@@ -26,9 +26,15 @@ const RANGES = { simm16: [-0x8000, 0x7fff], uimm16: [0, 0xffff], imm5: [0, 31], 
 export const isPlain = (field: Field): field is PlainField =>
   field !== 'gprel' && field !== 'label' && field !== 'target';
 
+/** The low 32 bits, as a signed number. */
+export function low32(wide: bigint): number {
+  const value = Number(wide);
+  return Math.abs(value) < 2 ** 53 ? value | 0 : Number(BigInt.asIntN(32, wide));
+}
+
 /** The bits to merge into an instruction. Values are judged as 32-bit numbers, so 0xffffffff is -1. */
 export function plainFieldBits(field: PlainField, wide: bigint, span: Span, instruction?: Instruction): number {
-  const value = Number(BigInt.asIntN(32, wide));
+  const value = low32(wide);
   if (field === 'lo') return (value & 0xffff) << IMMEDIATE_SHIFT;
   if (field === 'hi') return (value >>> 16) << IMMEDIATE_SHIFT;
   if (field === 'hiadj') return ((value + 0x8000) >>> 16) << IMMEDIATE_SHIFT;

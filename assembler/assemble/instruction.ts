@@ -23,6 +23,7 @@ const REGISTER_SHIFTS = { xA: A_SHIFT, xB: B_SHIFT, xC: C_SHIFT } as const;
 /** The bits by which `custom` says that an operand is one of the core's own registers. */
 const CORE_REGISTER_FLAGS = { xA: 1 << 16, xB: 1 << 15, xC: 1 << 14 } as const;
 const PERCENT_OPERATOR = /%(?:lo|hiadj|hi|gprel)(?=\s*\()/y;
+const LETTER_R = 'r'.charCodeAt(0);
 const BARE_BASE = /\(\s*\w+\s*\)\s*$/y;
 
 /** Whether GNU's movia could hold it: a number, or one symbol plus or minus a number. */
@@ -135,7 +136,12 @@ class OperandReader {
   private generalRegister(): number {
     const { unit, cursor } = this;
     const start = cursor.mark();
-    const number = this.register(REGISTERS, 'a register, r0 to r31');
+    // Most registers are r0 to r31, which need no look-up.
+    let number = cursor.decimal(LETTER_R);
+    if (number === undefined || number > Register.Ra) {
+      cursor.position = start;
+      number = this.register(REGISTERS, 'a register, r0 to r31');
+    }
     if (number === Register.At && unit.ownsAt) {
       unit.reporter.warn('the assembler may overwrite r1 (at) to reach a far branch target', cursor.span(start), {
         hint: 'use another register, or write .set noat',
@@ -192,7 +198,8 @@ function emit(unit: Unit, instruction: Instruction, word: number, immediate: Imm
     output.instruction(word | plainFieldBits(field, value, immediate.span, instruction), span);
     return;
   }
-  const position = output.instruction(word, span);
+  const { position } = output;
+  output.instruction(word, span);
   output.addFixup({ position, field, expression, span: immediate.span, instruction });
   if (field === 'label' && unit.ownsAt) output.current.addGap({ kind: 'branch', target: expression, word }, span);
 }

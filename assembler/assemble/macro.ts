@@ -1,7 +1,7 @@
-import { LIMITS } from '../limits.ts';
 import type { Cursor } from '../syntax/cursor.ts';
 import type { Origin, Span } from '../syntax/source.ts';
 import { type Statement, type Statements, skipQuoted } from '../syntax/statements.ts';
+import { STATEMENT_COST } from './reader.ts';
 import type { Unit } from './unit.ts';
 
 export interface Parameter {
@@ -17,8 +17,6 @@ export interface Macro {
   readonly name: string;
   readonly parameters: readonly Parameter[];
   readonly body: Template;
-  /** How many parts its body has, which is what a call costs even if they are all empty. */
-  readonly references: number;
   /** For the note under an error. */
   readonly description: string;
   readonly span: Span;
@@ -88,14 +86,16 @@ export function expand(
     const values = valuesOf(round);
     let text = '';
     for (const part of parts) {
-      text += typeof part === 'string' ? part : values[part];
-      if (text.length > LIMITS.statementBytes) unit.reader.charge(0, text.length, origin.span);
+      const piece = typeof part === 'string' ? part : values[part];
+      unit.reader.charge(piece.length || 1, origin.span);
+      text += piece;
     }
+    unit.reader.charge(STATEMENT_COST, origin.span);
     const shown = parts.length === 1 ? line.text : line.text.slice(0, column) + text;
     return { line: { file: line.file, number: line.number, text: shown, origin }, column, text };
   };
   if (!template.length) return;
-  unit.reader.foresee(rounds * template.length, origin.span);
+  unit.reader.foresee(rounds * template.length * STATEMENT_COST, origin.span);
   unit.reader.open(statements, unit.conditions.length, origin);
 }
 
@@ -128,6 +128,6 @@ function readArguments(macro: Macro, cursor: Cursor, span: Span): string[] {
 export function callMacro(unit: Unit, macro: Macro, cursor: Cursor, span: Span): void {
   const values = readArguments(macro, cursor, span);
   values.push(String(unit.macroCalls++));
-  unit.reader.charge(0, values.length + macro.references, span);
+  unit.reader.charge(values.length, span);
   expand(unit, macro.body, 1, () => values, { kind: 'macro', description: macro.description, span });
 }

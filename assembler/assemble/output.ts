@@ -7,8 +7,8 @@ import type { Fixup } from './fields.ts';
 import { alignUp, type Fill, InputSection, type Position, putValue, type Subsection, samePlace } from './section.ts';
 import type { AsmSymbol, Definition } from './symbols.ts';
 
-export interface LineMark {
-  readonly position: Position;
+/** The source line of the `size` bytes at a position. */
+export interface LineMark extends Position {
   size: number;
   readonly file: string;
   readonly line: number;
@@ -50,8 +50,7 @@ export class Output {
   readonly pushed: { readonly current: Subsection; readonly previous?: Subsection }[] = [];
   /** Whether .word and its kin pad to their size. `.align 0` turns it off. */
   padsData = true;
-  /** Where the latest instruction is. */
-  lastInstruction?: Position;
+  instructionCount = 0;
   private emitted = 0;
   private subsectionCount = 0;
 
@@ -146,24 +145,23 @@ export class Output {
     if (this.current.section.kind !== 'zeroed') this.current.bytes.set(bytes, offset);
   }
 
-  instruction(word: number, span: Span): Position {
+  instruction(word: number, span: Span): void {
     this.requireStorage(span);
-    const { position } = this;
-    this.reserve(4, span);
-    putValue(this.current.bytes, position.offset, 4, word);
-    this.lastInstruction = position;
+    const subsection = this.current;
+    const offset = this.reserve(4, span);
+    putValue(subsection.bytes, offset, 4, word);
+    this.instructionCount++;
     let line: Line = span.line;
     for (let outer = line; outer.origin; outer = outer.origin.span.line) {
       if (outer.origin.kind === 'macro') line = outer.origin.span.line;
     }
     const { statedLine } = this.current.section;
     const { file, number } = statedLine ?? line;
+    const mark = { subsection, offset, gaps: subsection.gaps.length, size: 4, file, line: number };
     const last = statedLine && this.lines.at(-1);
     const continues = last?.line === number && last.file === file;
-    if (continues && samePlace({ ...last.position, offset: last.position.offset + last.size }, position))
-      last.size += 4;
-    else if (number > 0) this.lines.push({ position, size: 4, file, line: number });
-    return position;
+    if (continues && samePlace({ ...last, offset: last.offset + last.size }, mark)) last.size += 4;
+    else if (number > 0) this.lines.push(mark);
   }
 
   /** Pads to a multiple of `boundary`, unless that takes more than `limit` bytes. */

@@ -10,13 +10,17 @@ interface Frame {
   readonly conditions: number;
 }
 
+/** What an expanded statement counts for, beyond its length. */
+export const STATEMENT_COST = 8;
+
 const DIRECTIVE = /^\s*(?:[^\s:"']+\s*:\s*){0,8}(\.\w+)/;
 
 /** The stream of statements: a file, and the includes, macros and repeats open within it. */
 export class Reader {
   private readonly frames: Frame[] = [];
   private statementCount = 0;
-  private byteCount = 0;
+  /** How much more text expansion may make. */
+  private allowance: number = LIMITS.expandedBytes;
 
   open(statements: Statements, conditions: number, origin?: Origin): void {
     if (this.frames.length > LIMITS.nesting) {
@@ -63,29 +67,32 @@ export class Reader {
     this.frames.length = 0;
   }
 
-  /** Counts work against the limits. */
-  charge(statements: number, bytes: number, span: Span): void {
-    this.statementCount += statements;
-    this.byteCount += bytes;
-    this.foresee(0, span);
+  /** A longer source may expand further. */
+  credit(sourceBytes: number): void {
+    this.allowance += LIMITS.expansionFactor * sourceBytes;
   }
 
-  /** Refuses at once what would pass the limits later. */
-  foresee(statements: number, span: Span): void {
-    if (this.statementCount + statements <= LIMITS.statements && this.byteCount <= LIMITS.statementBytes) return;
-    const limits = `${LIMITS.statements} statements or ${LIMITS.statementBytes >> 20} MiB`;
-    throw new FatalError(`this file, with its includes, macros and repeats, makes more than ${limits}`, span, {
+  /** Counts text that expansion makes. */
+  charge(bytes: number, span: Span): void {
+    this.foresee(bytes, span);
+    this.allowance -= bytes;
+  }
+
+  /** Refuses at once what would pass the limit later. */
+  foresee(bytes: number, span: Span): void {
+    if (bytes <= this.allowance) return;
+    const limit = `${LIMITS.expandedBytes >> 20} MiB beyond ${LIMITS.expansionFactor} times the source`;
+    throw new FatalError(`expanding this makes more than the limit of ${limit}`, span, {
       hint: 'check the count; .fill, .skip and .incbin give data without this limit',
     });
   }
 
   private nextInFrame(): Statement | undefined {
     const statement = this.frames.at(-1)?.statements();
-    if (!statement) return undefined;
-    const { line, column, text } = statement;
-    this.byteCount += text.length;
-    if (++this.statementCount > LIMITS.statements || this.byteCount > LIMITS.statementBytes) {
-      this.foresee(0, { line, start: column, end: column + text.length });
+    if (statement && ++this.statementCount > LIMITS.statements) {
+      const { line, column, text } = statement;
+      const span = { line, start: column, end: column + text.length };
+      throw new FatalError(`this file makes more than ${LIMITS.statements} statements`, span, { hint: 'split it' });
     }
     return statement;
   }

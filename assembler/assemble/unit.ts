@@ -8,7 +8,7 @@ import { type Statement, splitStatements } from '../syntax/statements.ts';
 import { Evaluator, undefinedReferences, WHILE_READING } from './evaluate.ts';
 import type { Macro } from './macro.ts';
 import { Output } from './output.ts';
-import { Reader } from './reader.ts';
+import { Reader, STATEMENT_COST } from './reader.ts';
 import { type AsmSymbol, anonymousLabel, type Expr, SymbolTable } from './symbols.ts';
 
 /** Finds a file named by .include or .incbin, or lists the places where it looked. */
@@ -26,7 +26,7 @@ export type Directive = (unit: Unit, cursor: Cursor, span: Span) => void;
 export type Directives = Readonly<Record<string, Directive>>;
 
 /** What opening a file counts for against the limit, since it takes far longer than a statement. */
-const STATEMENTS_FOR_AN_INCLUDE = 20;
+const INCLUDE_COST = 200;
 const BINARY = /^[^\n#"/]{0,200}\0/;
 
 /** The state of one source file as it is being read. */
@@ -72,7 +72,8 @@ export class Unit implements Scope<AsmSymbol> {
   }
 
   open(file: SourceFile, origin?: Origin): void {
-    if (origin) this.reader.charge(STATEMENTS_FOR_AN_INCLUDE, file.content.length, origin.span);
+    if (origin && this.sources.has(file.path)) this.reader.charge(INCLUDE_COST + file.content.length, origin.span);
+    else this.reader.credit(file.content.length);
     if (file.content.length > LIMITS.sourceBytes) {
       throw new FatalError(`${file.path} is larger than the limit of ${LIMITS.sourceBytes >> 20} MiB`, origin?.span);
     }
@@ -115,7 +116,7 @@ export class Unit implements Scope<AsmSymbol> {
     if (this.expanding.has(name) || this.expanding.size > LIMITS.nesting) {
       throw new SourceError(`'${name}' is defined in terms of itself, or through too many other symbols`, span);
     }
-    this.reader.charge(1, lazy.statement.text.length, span);
+    this.reader.charge(2 * STATEMENT_COST + lazy.statement.text.length, span);
     this.expanding.add(name);
     try {
       return this.expression(Object.assign(new Cursor(lazy.statement), { position: lazy.position }));

@@ -42,6 +42,7 @@ export class Reporter {
   private errors = 0;
   private repeats = 0;
   private warnings = 0;
+  private repeatedWarnings = 0;
 
   get failed(): boolean {
     return this.errors > 0;
@@ -56,9 +57,10 @@ export class Reporter {
   }
 
   warn(message: string, span: Span | undefined, details: Details = {}): void {
-    if (this.warnings < LIMITS.warnings && this.add('warning', message, span, details)) {
-      if (++this.warnings === LIMITS.warnings) this.add('warning', 'further warnings are not shown', undefined, {});
-    }
+    if (this.warnings >= LIMITS.warnings) return;
+    if (this.add('warning', message, span, details)) this.warnings++;
+    else if (++this.repeatedWarnings === MOST_REPEATS) this.warnings = LIMITS.warnings;
+    if (this.warnings === LIMITS.warnings) this.add('warning', 'further warnings are not shown', undefined, {});
   }
 
   /** Records a SourceError that was caught, and passes anything else on. */

@@ -30,16 +30,14 @@ const withLength = ({ length, bytes }: ByteWriter): Uint8Array => new ByteWriter
 
 function lineProgram(lines: readonly LineEntry[], files: Map<string, number>): Uint8Array {
   const out = new ByteWriter();
-  let file = 1;
   let line = 1;
   let previous: LineEntry | undefined;
   for (let index = 0; index < lines.length; index++) {
     const entry = lines[index];
     if (!previous) out.append([LineOpcode.Extended, 5, ExtendedOpcode.SetAddress]).word(entry.address);
-    if (!files.has(entry.file)) files.set(entry.file, files.size + 1);
-    if (files.get(entry.file) !== file) {
-      file = files.get(entry.file) as number;
-      out.byte(LineOpcode.SetFile).leb128(file);
+    if (entry.file !== previous?.file) {
+      if (!files.has(entry.file)) files.set(entry.file, files.size + 1);
+      out.byte(LineOpcode.SetFile).leb128(files.get(entry.file) as number);
     }
     const bytes = previous?.size ?? 0;
     const step = entry.line - line - LINE_BASE;
@@ -55,7 +53,7 @@ function lineProgram(lines: readonly LineEntry[], files: Map<string, number>): U
     previous = entry;
     if (lines[index + 1]?.address !== entry.address + entry.size) {
       out.byte(LineOpcode.AdvancePc).leb128(entry.size).append([LineOpcode.Extended, 1, ExtendedOpcode.EndSequence]);
-      file = line = 1;
+      line = 1;
       previous = undefined;
     }
   }

@@ -1,6 +1,6 @@
 import type { ObjectFile } from '../assemble/assemble-file.ts';
 import type { Evaluator } from '../assemble/evaluate.ts';
-import { branchBits, type Field, type Fixup, jumpBits, plainFieldBits, putData } from '../assemble/fields.ts';
+import { branchBits, type Field, type Fixup, jumpBits, low32, plainFieldBits, putData } from '../assemble/fields.ts';
 import { addressOf, offsetInSection } from '../assemble/section.ts';
 import { type Reporter, SourceError } from '../diagnostics/reporter.ts';
 import { hex } from '../image/hex.ts';
@@ -14,7 +14,7 @@ export interface FixupContext {
 }
 
 function fieldBits(field: Field, value: bigint, { position, span, instruction }: Fixup, context: FixupContext): number {
-  const target = Number(BigInt.asUintN(32, value));
+  const target = low32(value) >>> 0;
   if ((field === 'label' || field === 'target') && target % 4) {
     context.reporter.warn(`the target, ${hex(target)}, is not a multiple of 4`, span, {
       hint: 'write .align 2 before its label',

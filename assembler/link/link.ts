@@ -67,14 +67,20 @@ function listSymbols(symbols: readonly AsmSymbol[], reporter: Reporter): Program
 
 function listLines(objects: readonly ObjectFile[]): LineEntry[] {
   const entries: LineEntry[] = [];
-  for (const { position, size, file, line } of ([] as LineMark[]).concat(...objects.map((object) => object.lines))) {
-    const { section, gaps } = position.subsection;
-    if (section.kind === 'unloaded') continue;
-    const gap = position.gaps < gaps.length ? gaps[position.gaps] : undefined;
-    const growth = gap?.rule.kind === 'branch' && gap.position.offset === position.offset + size ? gap.size : 0;
-    entries.push({ address: addressOf(position), size: size + growth, file, line });
-  }
-  return entries.sort((a, b) => a.address - b.address);
+  let end = 0;
+  let inOrder = true;
+  const add = (mark: LineMark): void => {
+    const { subsection, offset, gaps, size, file, line } = mark;
+    if (subsection.section.kind === 'unloaded') return;
+    const gap = gaps < subsection.gaps.length ? subsection.gaps[gaps] : undefined;
+    const growth = gap?.size && gap.rule.kind === 'branch' && gap.position.offset === offset + size ? gap.size : 0;
+    const address = addressOf(mark);
+    inOrder &&= address >= end;
+    end = address + size;
+    entries.push({ address, size: size + growth, file, line });
+  };
+  for (const { lines } of objects) lines.forEach(add);
+  return inOrder ? entries : entries.sort((a, b) => a.address - b.address);
 }
 
 export function link(

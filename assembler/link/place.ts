@@ -67,7 +67,7 @@ export function place(all: readonly InputSection[], options: LayoutOptions, repo
       end = input.address + input.size;
     }
     end = alignUp(end, endBoundary);
-    if (inputs.some(({ size }) => size))
+    if (inputs.some(({ size }) => size) || (endBoundary > 1 && end > address))
       sections.push({ name, kind, address, size: end - address, inputs, fixed: fixed !== undefined });
     next = end;
   };

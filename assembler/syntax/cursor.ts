@@ -70,6 +70,23 @@ export class Cursor {
     return end > start ? text.slice(start, end) : undefined;
   }
 
+  /** Takes a word of up to nine decimal digits with no leading zero, after a `prefix` letter if one is given. */
+  decimal(prefix?: number): number | undefined {
+    const { text } = this;
+    if (prefix !== undefined && this.peekCode() !== prefix) return undefined;
+    const start = this.mark() + Number(prefix !== undefined);
+    let end = start;
+    let value = 0;
+    for (; end < text.length && NAME_CHARACTERS[text.charCodeAt(end)]; end++) {
+      const code = text.charCodeAt(end);
+      if (!isDigit(code) || end - start === 9 || (end > start && !value)) return undefined;
+      value = 10 * value + code - 48;
+    }
+    if (end === start) return undefined;
+    this.position = end;
+    return value;
+  }
+
   name(): string | undefined {
     return isDigit(this.peekCode()) ? undefined : this.word();
   }

@@ -38,7 +38,9 @@ const PRECEDENCE = {
 } as const;
 
 const OPERATOR = /\|\||&&|[=!<>]=|<>|<<|>>|[-+|&^!*/%<>]/y;
-const OPERATOR_START = new Set([...'|&=!<>-+^*/%'].map((char) => char.charCodeAt(0)));
+const OPERATOR_START = Uint8Array.from({ length: 256 }, (_, code) =>
+  Number('|&=!<>-+^*/%'.includes(String.fromCharCode(code))),
+);
 
 export const constant = <S>(value: bigint | number): Expression<S> => ({ kind: 'number', value: BigInt(value) });
 
@@ -50,7 +52,7 @@ function parseAbove<S>(floor: number, cursor: Cursor, scope: Scope<S>, depth: nu
   const start = cursor.mark();
   let left = parseOperand(cursor, scope, depth);
   for (let chain = depth + 1; ; chain++) {
-    if (!OPERATOR_START.has(cursor.peekCode())) return left;
+    if (!OPERATOR_START[cursor.peekCode()]) return left;
     const before = cursor.position;
     const operator = cursor.match(OPERATOR) as BinaryOperator | undefined;
     if (operator === undefined || PRECEDENCE[operator] <= floor) {
@@ -68,6 +70,8 @@ function parseOperand<S>(cursor: Cursor, scope: Scope<S>, depth: number): Expres
     const problem = `this expression is more than ${LIMITS.expressionDepth} operators deep`;
     throw cursor.error(problem, start, 'name parts of it with .equ');
   }
+  const decimal = cursor.decimal();
+  if (decimal !== undefined) return constant(decimal);
   const char = cursor.peek();
   if (char === '-' || char === '~' || char === '!' || char === '+') {
     cursor.position++;

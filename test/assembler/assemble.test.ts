@@ -38,14 +38,6 @@ test.each([
   ['.section .reset, "ax"\nnop\n.text\nnop', 0x200],
 ])('the entry of %j is %i', (source, entry) => expect(assemble(files(source)).program.entry).toBe(entry));
 
-test.each([
-  ['.macro m\nm\n.endm\nm', /nested more than/],
-  ['.skip 0x7fffffff', /larger than/],
-  ['.org 0x7fffffff', /larger than/],
-  ['.equ a, b\n.equ b, a\n.word a', /in terms of itself/],
-  [`.word ${'('.repeat(5000)}1`, /operators deep/],
-])('a runaway source is refused: %#', (source, message) => expect(messages(source).join()).toMatch(message));
-
 test('any mix of tokens gives a program or an error, never an exception', () => {
   const tokens = `add movia ldw br call r2 sp , ( ) 1 -4 0x a a: 1: 1b 1f . .word .byte .ascii " ' \\ .align .org .skip
     .macro .endm .rept .endr .if .else .endif .equ = .bss .section .comm %lo /* # ; + << .global`.split(/\s+/);

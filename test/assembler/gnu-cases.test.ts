@@ -44,6 +44,17 @@ describe('as GNU as and ld', () => {
   });
 });
 
+test.each([
+  'percent_trailing_text',
+  'pseudo_operand_rewrite',
+  'literal_char',
+  'string_escapes',
+  'align_word_leaves_label',
+  'align_insn_stale_state',
+])('%s gets a warning, though the bytes are the same', (name) => {
+  expect(build(name).diagnostics[0]).toMatchObject({ severity: 'warning' });
+});
+
 describe('unlike GNU', () => {
   test.each(TOLERATED)('%s is accepted with one warning', (name) => {
     const { program, diagnostics } = build(name);
@@ -58,7 +69,9 @@ describe('unlike GNU', () => {
   });
 
   test('movia loads the value as written', () => {
-    const image = imageFromZero(build('movia_label_difference').program);
+    const { program, diagnostics } = build('movia_label_difference');
+    expect(diagnostics.map(({ location }) => location.line)).toEqual([6, 7, 9]);
+    const image = imageFromZero(program);
     const lowHalf = (address) => (image.readUint32LE(address) >>> 6) & 0xffff;
     expect([0x204, 0x20c, 0x218].map(lowHalf)).toEqual([12, 8, 42]);
   });

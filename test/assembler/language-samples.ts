@@ -17,6 +17,7 @@ export const SAMPLES = {
   'repeat spellings': ['.rep 2\n.irep r, r2, r3\nmov \\r, zero\n.endr\n.endr\n.irepc n, 45\nmovi r\\n, \\n\n.endr'],
   'lazy equates': ['n = 1\ntwice == n*2\n.word twice\nn = 5\n.word twice'],
   'weak references': ['.weakref maybe, absent\n.weak other\n.word maybe, other, 1'],
+  'padding after constants': ['nop\n.section .rodata\n.byte 1'],
   'a colon after a target': ['a: br a:\nbeq r2, r3, a:'],
   'a label repeated in place': ['a:\na: br a'],
   'debugging directives': [

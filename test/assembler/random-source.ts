@@ -76,3 +76,22 @@ export function randomSource(seed, lineCount) {
   }
   return `${lines.join('\n')}\n`;
 }
+
+/** The plainest kind of program, on which GNU as is at its fastest. */
+export function plainSource(lineCount) {
+  const { below, pick } = seeded(0);
+  const r = () => `r${2 + below(22)}`;
+  const kinds = [
+    () => `${pick(['add', 'sub', 'and', 'or', 'cmplt'])} ${r()}, ${r()}, ${r()}`,
+    () => `${pick(['addi', 'andi', 'ori'])} ${r()}, ${r()}, ${below(30000)}`,
+    () => `${pick(['ldw', 'stw'])} ${r()}, ${4 * below(64)}(sp)`,
+    () => `mov ${r()}, ${r()}   # a comment`,
+  ];
+  const lines = range(lineCount).map((line) => {
+    const label = `L${line - (line % LINES_A_LABEL)}`;
+    if (line % LINES_A_LABEL === 0) return `${label}:`;
+    const last = line % LINES_A_LABEL === LINES_A_LABEL - 1;
+    return `\t${last ? pick([`bne ${r()}, zero, ${label}`, `call ${label}`, `movia ${r()}, ${label}`]) : pick(kinds)()}`;
+  });
+  return `.global _start\n_start:\n${lines.join('\n')}\n`;
+}

@@ -12,7 +12,9 @@ const START = join(import.meta.dirname, 'torture/start.s');
 const MOST_CYCLES = 20e9;
 
 /** These fail when built by GNU's tools and run under QEMU too, which is checked. */
-const FAIL_EVERYWHERE = {};
+const FAIL_EVERYWHERE = {
+  '20030125-1': 'it expects GCC to turn floor into floorf, which GCC does only for targets with a C99 library',
+};
 
 /** Picks the files of the runtime that a test needs, as a linker does from an archive. */
 function runtimePicker(paths) {

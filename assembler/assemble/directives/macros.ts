@@ -27,9 +27,8 @@ function defineMacro({ reader, macros }: Unit, cursor: Cursor, span: Span): void
     });
   }
   const template = makeTemplate(body, [...parameters.map((parameter) => parameter.name), '@']);
-  const references = template.reduce((sum, { parts }) => sum + parts.length, 0);
   const description = `in the macro '${name}', called here`;
-  macros.set(name.toLowerCase(), { name, parameters, body: template, references, description, span });
+  macros.set(name.toLowerCase(), { name, parameters, body: template, description, span });
 }
 
 const REPEATS = ['.rept', '.rep', '.irp', '.irep', '.irpc', '.irepc'];
@@ -47,9 +46,7 @@ const forEach =
     const body = unit.reader.block(REPEATS, '.endr', span);
     const template = makeTemplate(body, [cursor.expectName('a parameter name')]);
     cursor.accept(',');
-    unit.reader.foresee(cursor.text.length >> 3, span);
     const items = readItems(cursor);
-    unit.reader.charge(0, items.length * template.reduce((sum, { parts }) => sum + parts.length, 0), span);
     expand(unit, template, items.length || 1, (round) => [items[round] ?? ''], { ...IN_REPEAT, span });
   };
 
