@@ -127,7 +127,10 @@ export class Timer implements Device<State> {
   }
 
   irq(cycle: number): boolean {
-    return (this.state.control & Control.Ito) !== 0 && this.flagsAt(cycle).timedOut;
+    const { control, timedOut, running, count, now } = this.state;
+    if (!(control & Control.Ito)) return false;
+    // Every interrupt passes through here, so the usual case avoids the copy that flagsAt makes.
+    return timedOut || (running && count > 0 ? cycle > now + count : this.flagsAt(cycle).timedOut);
   }
 
   canInterrupt(cycle: number): boolean {
