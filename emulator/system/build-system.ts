@@ -143,7 +143,8 @@ export function buildSystem(design: Design): ReadSystem {
     .map(({ name, component }) => `${name} (${component})`);
   if (missing.length)
     warnings.push(`not modelled, so writes are ignored and reads give a constant: ${missing.join(', ')}`);
-  const stdout = devices.find(({ name }) => name === design.stdout);
+  const ofKind = (wanted: string): DeviceDescription | undefined => devices.find(({ kind }) => kind === wanted);
+  const stdout = devices.find(({ name }) => name === design.stdout) ?? ofKind('jtagUart') ?? ofKind('avalonUart');
   if (stdout?.kind === 'avalonUart')
     warnings.push(`the program prints to ${stdout.name}, a serial port. Connect it with --serial`);
 

@@ -106,16 +106,16 @@ const MIRROR = `.include "system.inc"
           stwio r2, 0(r9)
           br 1b`;
 
-test('scripted input happens at its cycles, again after a restore, and a board minute late', () => {
+test('scripted input happens at its cycles, and again after a restore', () => {
   const board = boardFor(MIRROR);
   board.setSwitches(0x205, { at: 20_000 });
   board.pressKey(1, { at: 10_000, hold: 20_000 });
   board.pressKey(3, { at: 20_000, hold: 20_000 });
-  board.type('late', { at: 3e9 });
+  board.type('late', { at: 50_000 });
   board.type('soon', { at: 30_000 });
   const start = board.snapshot();
   for (const _ of ['first', 'again']) {
-    const seen = [15_000, 10_000, 10_000, 3e9].map((maxCycles) => {
+    const seen = [15_000, 10_000, 10_000, 20_000].map((maxCycles) => {
       board.run({ maxCycles });
       return [board.redLeds, board.greenLeds, board.output];
     });
@@ -127,6 +127,27 @@ test('scripted input happens at its cycles, again after a restore, and a board m
     ]);
     board.restore(start);
   }
+});
+
+// The vendor's full driver gives up on reading after ten seconds in which AC stays clear.
+test('a program that waits a board minute still sees a host, and gets its input', () => {
+  const board = boardFor(`.include "system.inc"
+       movia r8, JTAG_UART_BASE
+       movi r2, 0x400
+       stwio r2, 4(r8)
+    1: ldwio r2, 0(r8)
+       andi r3, r2, 0x400
+       beq r3, zero, 2f
+       andi r3, r2, 0x8000
+       beq r3, zero, 1b
+       stwio r2, 0(r8)
+    2: break`);
+  board.type('x', { at: 3e9 });
+  expect([board.run({ maxCycles: 4e9 }).stop, board.output, Math.round(board.cycle / 1e6)]).toEqual([
+    'break',
+    'x',
+    3000,
+  ]);
 });
 
 test("a device of one's own is polled, interrupts, and is restored", () => {
