@@ -104,6 +104,8 @@ export class Traveller {
           await this.rest();
           if (!this.takeInterrupt()) continue;
           stop = await target.halt();
+          // It may have stopped at a breakpoint that comes to nothing, and must then not go on.
+          this.interrupted = true;
         }
         this.adrift = false;
       }
