@@ -1,4 +1,5 @@
 import { DE1 } from '../../emulator/system/de1.ts';
+import type { ByteChannel } from '../link/byte-channel.ts';
 import type { EmulatedGame } from '../play/emulated-game.ts';
 import type { Seat } from '../play/seat.ts';
 import { Table } from '../play/table.ts';
@@ -40,9 +41,13 @@ export class GameSession {
     this.pace = setup.realtime ? this.clock : flatOut(SLICE_CYCLES);
   }
 
-  /** Notes that this player's board has sent something on the link. */
-  spoke(): void {
-    this.spokeAt = this.cycle;
+  /** Notes when this player's board sends on the link, which already has its listener. */
+  watch(link: ByteChannel): void {
+    const { onData } = link;
+    link.onData = (bytes) => {
+      this.spokeAt = this.cycle;
+      onData?.(bytes);
+    };
   }
 
   /** Makes `run` throw. */
@@ -88,7 +93,7 @@ export class GameSession {
       for (const since = this.cycle; !seat.hasEnded && patient(since, RESIGNATION_SECONDS); ) await this.advance();
       screen.show(seat.takeLines());
     }
-    this.spoke();
+    this.spokeAt = this.cycle;
     const since = this.cycle;
     const lingers = async (seconds: number): Promise<boolean> => {
       while (patient(since, seconds) && patient(this.spokeAt, QUIET_SECONDS)) await this.advance();

@@ -17,6 +17,8 @@ export interface Address {
 const REDIAL_MS = 200;
 /** A board in a game speaks twice a second, so a connection with no frame for this long is dead. */
 const DEAD_MS = 10_000;
+const BYTE_MS = 1000 / 9600;
+const MAX_BURST_MS = 500;
 const MAX_CALLERS = 32;
 const MAX_NONSENSE_BYTES = 1 << 16;
 const MAX_UNSENT_BYTES = 1 << 16;
@@ -41,13 +43,20 @@ async function checkHost(host: string): Promise<void> {
 function readFrames(socket: Socket, onFrame: (frame: Frame) => void): void {
   const decoder = new FrameDecoder();
   let nonsense = 0;
+  let paidUntil = 0;
   socket.setNoDelay(true).setKeepAlive(true, DEAD_MS);
   socket.on('error', () => socket.destroy());
   socket.on('data', (bytes: Buffer) => {
     const frames = decoder.push(bytes).filter(({ channel }) => channel === CHANNEL_LINK);
     nonsense = frames.length ? 0 : nonsense + bytes.length;
     if (nonsense > MAX_NONSENSE_BYTES) socket.destroy();
-    for (const frame of frames) if (socket.writable) onFrame(frame);
+    // Frames that come faster than a cable could carry them are dropped, or the board would fall behind.
+    const now = performance.now();
+    for (const frame of frames) {
+      if (!socket.writable || paidUntil > now + MAX_BURST_MS) break;
+      paidUntil = Math.max(paidUntil, now) + encodeFrame(frame).length * BYTE_MS;
+      onFrame(frame);
+    }
   });
 }
 

@@ -1,15 +1,12 @@
 import type { Program } from '../../assembler/image/program.ts';
 import { LinkedBoards } from '../../emulator/linked-boards.ts';
 import { Machine } from '../../emulator/machine.ts';
-import { SerialAdapter } from '../../emulator/serial-adapter.ts';
 import { DE1 } from '../../emulator/system/de1.ts';
 import type { ByteChannel } from '../link/byte-channel.ts';
 import { JtagChannel } from '../link/jtag-channel.ts';
+import { SerialChannel } from '../link/serial-channel.ts';
 import { describeStop } from '../run/messages.ts';
 import { type GameOptions, openingCommands, Seat } from './seat.ts';
-
-/** What comes faster than the line can carry it is dropped, once this much is waiting. */
-const MAX_BACKLOG_SECONDS = 0.5;
 
 /** One emulated board, or two joined by a cable, each running the firmware with a seat at its console. */
 export class EmulatedGame {
@@ -37,20 +34,8 @@ export class EmulatedGame {
 
   /** The RS-232 port of a lone board, for an opponent that is elsewhere. */
   openPort(): ByteChannel {
-    const [machine] = this.machines;
-    const adapter = new SerialAdapter(machine);
-    const port: ByteChannel = {
-      write(bytes: Uint8Array): void {
-        if (adapter.idleFrom - machine.cycle < MAX_BACKLOG_SECONDS * machine.system.clockHz) adapter.send(bytes);
-      },
-      close: () => {},
-    };
-    this.channels.push({
-      flush(): void {
-        const bytes = adapter.take();
-        if (bytes.length) port.onData?.(bytes);
-      },
-    });
+    const port = new SerialChannel(this.machines[0]);
+    this.channels.push(port);
     return port;
   }
 

@@ -2,7 +2,9 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { de1, startDe1 } from '../support/cli.ts';
+import { standIn } from '../support/stand-in.ts';
 import { openTerminal } from '../support/tmux.ts';
+import { needs } from '../support/tools.ts';
 
 const PATIENT = { timeout: 60_000 };
 const answers = ({ seen }) => seen.stdout.match(/^[A-J]\d+: .*/gm);
@@ -28,7 +30,7 @@ async function startCutter(cutAtByte) {
     }
     listener.pipe(caller);
     caller.on('data', (data) => {
-      bytes += data.length;
+      if (listener.bytesRead) bytes += data.length;
       if (bytes < cutAtByte || cutter.cuts++) return listener.write(data);
       listener.end(data.subarray(0, 5));
       caller.destroy();
@@ -39,21 +41,32 @@ async function startCutter(cutAtByte) {
   return Object.assign(cutter, { port: server.address().port });
 }
 
-test('two processes finish a game: the caller starts first, the line is cut, and a stranger sends nonsense', async () => {
+/** The caller starts first, a stranger sends nonsense, and the line is cut in the middle. */
+async function playAcrossCut(callerArgs = [], listenerArgs = []) {
   const cutter = await startCutter(500);
-  const caller = startDe1(['play', '--connect', `127.0.0.1:${cutter.port}`, '--auto', '--seed', '5']);
+  const caller = startDe1(['play', '--connect', `127.0.0.1:${cutter.port}`, '--auto', '--seed', '5', ...callerArgs]);
   await expect.poll(() => cutter.calls, PATIENT).toBeGreaterThan(1);
-  const listener = await startListener('--auto', '--seed', '5');
+  const listener = await startListener('--auto', '--seed', '5', ...listenerArgs);
   connect(listener.port, '127.0.0.1')
     .on('error', () => {})
     .resume()
     .end('GET / HTTP/1.1\r\n\r\n~~}~');
   cutter.target = listener.port;
 
-  expect(await Promise.all([caller.status, listener.status])).toEqual([0, 0]);
+  expect(await Promise.all([caller.status, listener.status]), caller.seen.stderr + listener.seen.stderr).toEqual([
+    0, 0,
+  ]);
   expect(cutter.cuts).toBeGreaterThan(1);
   expect(answers(caller)).toEqual(answers(listener));
   expect([caller, listener].map(ending).sort()).toEqual(['You lose.', 'You win!']);
+}
+
+test('two processes finish a game across a cut', () => playAcrossCut());
+
+test('so do two tethered stand-in boards', async (context) => {
+  needs(context, 'socat');
+  const boards = await Promise.all([standIn(), standIn()]);
+  await playAcrossCut(...boards.map(({ port }) => ['--port', port]));
 });
 
 test.each([
@@ -91,6 +104,7 @@ test.each([
   [['--listen', '70000'], /\[HOST:\]PORT/],
   [['--connect', '4000'], /HOST:PORT, such as/],
   [['--solo', '--listen', '0'], /different games/],
+  [['--baud', '9600'], /needs --port or --link/],
   [['--hotseat', '--auto'], /cannot go with --hotseat/],
 ])('%j is a wrong command line', (args, message) => {
   expect(de1(['play', ...args])).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });

@@ -79,6 +79,16 @@ test('only whole link frames of the opponent reach the board, and only the oppon
   expect(received).toHaveLength(1);
 });
 
+test('a flood of frames is cut to what a cable could carry', async () => {
+  const { received, call } = await listening();
+  const opponent = (await call()).resume();
+  const began = performance.now();
+  await once(opponent.end(Buffer.concat(Array(20_000).fill(hello(7)))), 'close');
+  const seconds = (performance.now() - began) / 1000;
+  expect(received.length).toBeGreaterThan(0);
+  expect(Buffer.concat(received).length).toBeLessThan(9600 * (seconds + 0.6));
+});
+
 test('a crowd of idle callers does not push the opponent out', async () => {
   const { received, call } = await listening();
   const opponent = await call();

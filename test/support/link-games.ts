@@ -72,10 +72,7 @@ export function challenge(strategy, seed) {
     if (message[0] === FIRE) since = rig.now;
   };
   rig.until(() => player.outcome, 60_000);
-  expect([rig.ends(), player.outcome]).toBeOneOf([
-    ['You win!', 'lost'],
-    ['You lose.', 'won'],
-  ]);
+  expect(rig.ends()).toBe({ lost: 'You win!', won: 'You lose.' }[player.outcome]);
 
   // What the peer has worked out from the link is what the board shows, and the other way round.
   const rows = gridRows(rig.lines).slice(-10);

@@ -1,35 +1,54 @@
 import { randomInt } from 'node:crypto';
 import { Toolchain } from '../../firmware/toolchain.ts';
 import type { ByteChannel } from '../../link/byte-channel.ts';
+import { systemForPrograms } from '../../link/monitor-image.ts';
+import { relay } from '../../link/relay.ts';
+import type { TetheredBoard } from '../../link/tether.ts';
 import { GameSession } from '../../node/game-session.ts';
 import { firmwareBundle } from '../../node/installation.ts';
 import type { Address } from '../../node/network-line.ts';
 import { printNote, takesColour } from '../../node/style.ts';
 import { isInteractive } from '../../node/terminal.ts';
 import { EmulatedGame } from '../../play/emulated-game.ts';
-import type { GameOptions } from '../../play/seat.ts';
+import { type GameOptions, openingCommands, Seat } from '../../play/seat.ts';
+import { chooseSystem, SYSTEM_OPTIONS } from '../choose-system.ts';
 import { defineCommand, flag, PACE_OPTIONS, parseNumber, text, UsageError, type Values } from '../command.ts';
+import { LINE_OPTIONS, MONITOR_OPTIONS, monitorBase, openPort } from '../port-options.ts';
 
 const OPTIONS = {
   solo: flag('Find the fleet that the board hides'),
   hotseat: flag('Two players on two boards, at this terminal'),
   listen: text('Wait for another de1 play to call, at [HOST:]PORT (default host: 127.0.0.1)'),
   connect: text('Call another de1 play, at HOST:PORT'),
+  link: text('Play whatever is on this serial port, such as a DE1 in the classroom wiring'),
+  port: text('Put this player on the physical DE1 at this serial port, which is flashed first'),
   auto: flag('Let the computer play this side'),
   seed: text('Make the game repeat'),
   side: text('1 or 2, against a board elsewhere (default: 1 with --listen, otherwise 2)'),
   ...PACE_OPTIONS,
+  ...LINE_OPTIONS,
+  ...MONITOR_OPTIONS,
+  ...SYSTEM_OPTIONS,
 } as const;
 type Options = Values<typeof OPTIONS>;
 
-const MODES = ['solo', 'hotseat', 'listen', 'connect'] as const;
+const MODES = ['solo', 'hotseat', 'listen', 'connect', 'link'] as const;
 type Mode = (typeof MODES)[number] | 'computer';
+
+const BOARD_OPTIONS = Object.keys({ ...LINE_OPTIONS, ...MONITOR_OPTIONS, ...SYSTEM_OPTIONS }) as (keyof Options)[];
 
 function chooseMode(options: Options): Mode {
   const [mode = 'computer', other] = MODES.filter((name) => options[name] !== undefined && options[name] !== false);
   if (other) throw new UsageError(`--${mode} and --${other} are different games. Give one of them`);
   if (options.auto && (mode === 'solo' || mode === 'hotseat')) {
     throw new UsageError(`--auto plays against the computer or a board elsewhere, so it cannot go with --${mode}`);
+  }
+  const stray = BOARD_OPTIONS.find((name) => options[name] !== undefined);
+  if (stray && options.port === undefined && mode !== 'link') {
+    throw new UsageError(`--${stray} describes a physical board, so it needs --port or --link`);
+  }
+  if (options.port !== undefined && options.port === options.link) {
+    throw new UsageError("--port is this player's board and --link the opponent's, so they need different ports");
   }
   return mode;
 }
@@ -44,7 +63,8 @@ function parseAddress(option: 'listen' | 'connect', value: string): Address {
   throw new UsageError(`--${option} takes ${form}, not '${value}'`);
 }
 
-const isOutside = (options: Options): boolean => (options.listen ?? options.connect) !== undefined;
+const isOutside = (options: Options): boolean =>
+  (options.listen ?? options.connect ?? options.link ?? options.port) !== undefined;
 
 /** This player, and the opponent unless it is elsewhere. */
 function choosePlayers(mode: Mode, options: Options, pause: boolean): GameOptions[] {
@@ -74,6 +94,7 @@ function choosePlayers(mode: Mode, options: Options, pause: boolean): GameOption
 
 /** The line to an opponent that is elsewhere. */
 async function openLine(options: Options): Promise<ByteChannel | undefined> {
+  if (options.link !== undefined) return openPort(options.link, options, await chooseSystem(options));
   if (options.listen === undefined && options.connect === undefined) return undefined;
   const { describeAddress, dial, listen } = await import('../../node/network-line.ts');
   if (options.listen !== undefined) {
@@ -87,36 +108,53 @@ async function openLine(options: Options): Promise<ByteChannel | undefined> {
   return line;
 }
 
+async function flashGame(toolchain: Toolchain, options: Options): Promise<TetheredBoard> {
+  const { flashAndTether } = await import('../flash-board.ts');
+  const system = await chooseSystem(options);
+  const program = toolchain.buildBundled('battleship', {
+    system: systemForPrograms(system, monitorBase(options, system)),
+  });
+  return flashAndTether(program, options, system);
+}
+
 export default defineCommand({
-  usage: '[--solo | --hotseat | --listen [HOST:]PORT | --connect HOST:PORT]',
+  usage: '[--solo | --hotseat | --listen [HOST:]PORT | --connect HOST:PORT | --link PATH]',
   operands: [0, 0],
   options: OPTIONS,
   async run(options) {
     const mode = chooseMode(options);
     const watched = isInteractive() && !options.fast;
     const players = choosePlayers(mode, options, watched);
+    const toolchain = new Toolchain(firmwareBundle());
     const line = await openLine(options);
+    let board: TetheredBoard | undefined;
     try {
-      const game = new EmulatedGame(new Toolchain(firmwareBundle()).buildBundled('battleship'), players);
+      if (options.port !== undefined) board = await flashGame(toolchain, options);
+      const emulated = players.slice(board ? 1 : 0);
+      const game = emulated.length ? new EmulatedGame(toolchain.buildBundled('battleship'), emulated) : undefined;
+      const seats = [...(board ? [new Seat(board.console, openingCommands(players[0]))] : []), ...(game?.seats ?? [])];
       const outside = isOutside(options);
       const session = new GameSession({
         game,
-        seats: mode === 'hotseat' ? game.seats : game.seats.slice(0, 1),
+        seats: mode === 'hotseat' ? seats : seats.slice(0, 1),
         outside,
         realtime: outside || (options.realtime ?? watched),
       });
-      if (line) {
-        const port = game.openPort();
-        port.onData = (bytes) => {
-          session.spoke();
-          line.write(bytes);
-        };
-        line.onData = (bytes) => port.write(bytes);
-        line.onClose = (error) => error && session.fail(error);
+      for (const channel of [line, board?.console])
+        if (channel) channel.onClose = (error) => error && session.fail(error);
+
+      // Two emulated boards have a cable of their own. Otherwise the host joins this player to the opponent.
+      const [ours, theirs] = [board?.link, outside ? game?.openPort() : undefined, line].filter(
+        (end) => end !== undefined,
+      );
+      if (theirs) {
+        relay(ours, theirs);
+        session.watch(ours);
       }
       return await session.run();
     } finally {
       line?.close();
+      board?.console.close();
     }
   },
 });
