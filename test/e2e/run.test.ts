@@ -72,7 +72,7 @@ test.each([
   [['run', 'a.s', '--max-cycles', '0x10zz'], 2, /whole number/],
   [['run', 'a.s', '--frob'], 2, /frob/],
   [['run'], 2, /name a file/],
-  [['play', '--solo', '--hotseat'], 2, /solo and hotseat/],
+  [['play', '--solo', '--hotseat'], 2, /--solo and --hotseat/],
   [['frob'], 2, /no command 'frob'/],
 ])('de1 %j gives status %i and a plain message, and changes no file', (args, status, message) => {
   const files = { 'a.s': 'break', 'bad.s': 'frob', 'old.elf': 'old' };
