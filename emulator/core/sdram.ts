@@ -98,9 +98,26 @@ export class Sdram {
     const { state } = this;
     // Equal futures then give equal snapshots.
     if (this.isSettled(0)) this.settle(0, state.tag, state.refreshDue);
-    const { phase, at, refreshDue, tag } = state;
-    const [olderLeft, newerLeft] = [Math.max(-1, state.olderLeft), Math.max(-1, state.newerLeft)];
-    return { phase, at, refreshDue, tag, olderLeft, newerLeft, epoch: cycle };
+    return Object.assign(this.stateFrom(0), { epoch: cycle });
+  }
+
+  /** Its state, with times that count from `cycle`. */
+  stateFrom(cycle: number): SdramState {
+    const { phase, at, refreshDue, tag, olderLeft, newerLeft } = this.state;
+    return {
+      phase,
+      at: at - cycle,
+      refreshDue: refreshDue - cycle,
+      tag,
+      olderLeft: Math.max(-1, olderLeft - cycle),
+      newerLeft: Math.max(-1, newerLeft - cycle),
+    };
+  }
+
+  /** The inverse of `stateFrom`. */
+  resume(from: SdramState, cycle: number): void {
+    copyState(from, this.state, cycle);
+    this.savedFor = -1;
   }
 
   restore(snapshot: SdramSnapshot, epoch: number = snapshot.epoch): void {
@@ -251,11 +268,11 @@ export class Sdram {
   }
 }
 
-function copyState(from: SdramState, to: SdramState): void {
+function copyState(from: SdramState, to: SdramState, shift = 0): void {
   to.phase = from.phase;
-  to.at = from.at;
-  to.refreshDue = from.refreshDue;
+  to.at = (from.at + shift) | 0;
+  to.refreshDue = (from.refreshDue + shift) | 0;
   to.tag = from.tag;
-  to.olderLeft = from.olderLeft;
-  to.newerLeft = from.newerLeft;
+  to.olderLeft = (from.olderLeft + shift) | 0;
+  to.newerLeft = (from.newerLeft + shift) | 0;
 }

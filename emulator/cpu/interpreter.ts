@@ -3,7 +3,7 @@ import { encodingOf, fieldA, fieldB, fieldC, OPX_SHIFT, signed16, unsigned5 } fr
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
 import { Mark } from '../core/storage.ts';
-import type { Accelerator } from './accelerator.ts';
+import { type Accelerator, NO_JUMP } from './accelerator.ts';
 import { type CoreModel, DATA_PRESENTED, IPENDING_SAMPLED } from './core-model.ts';
 import { type Cpu, exitStatusMarkedBy } from './cpu.ts';
 import { DataPort, Effect } from './data-port.ts';
@@ -80,6 +80,8 @@ export class Interpreter implements Engine {
     let time = 0;
     let count = 0;
     let horizon = 0;
+    let offerAt = accelerator === undefined ? 2 * MAX_STINT : 0;
+    let from = NO_JUMP;
     let stop: Stop['reason'] | undefined;
 
     for (;;) {
@@ -89,22 +91,22 @@ export class Interpreter implements Engine {
         word = r[(pc + fetcher.toStorage) >> 2];
         time = (time + fetcher.plainWaits) | 0;
       } else {
-        if (
-          accelerator !== undefined &&
-          time >= accelerator.nextOffer &&
-          accelerator.offer(pc, time, fetcher.undisturbedUntil)
-        ) {
-          pc = accelerator.pc | 0;
-          started = time = accelerator.time | 0;
-          count = (count + accelerator.count) | 0;
+        const accelerated = time >= offerAt && accelerator?.offer(pc, time, fetcher.undisturbedUntil, from);
+        if (accelerator !== undefined) {
+          if (accelerated) {
+            pc = accelerator.pc | 0;
+            started = time = accelerator.time | 0;
+            count = (count + accelerator.count) | 0;
+          }
+          offerAt = accelerator.nextOffer | 0;
+          from = NO_JUMP;
         }
         stop = fetcher.fetch(pc, time);
         pc = fetcher.pc | 0;
         if (stop !== undefined) break;
         word = fetcher.word | 0;
         time = (time + fetcher.waits) | 0;
-        horizon = fetcher.horizon | 0;
-        if (accelerator !== undefined && accelerator.nextOffer < horizon) horizon = accelerator.nextOffer | 0;
+        horizon = accelerated && time >= offerAt ? 0 : fetcher.horizon | 0;
       }
 
       const decoded = decoder[(word & 63) | ((word >> 5) & 0xfc0)];
@@ -193,7 +195,7 @@ export class Interpreter implements Engine {
             case Operation.Bge: if (a >= r[rb]) break; break finished;
             case Operation.Bltu: if (a >>> 0 < r[rb] >>> 0) break; break finished;
             case Operation.Bgeu: if (a >>> 0 >= r[rb] >>> 0) break; break finished;
-            case Operation.Call: r[Register.Ra] = next; next = (pc & 0xf0000000) | ((word >>> 6) << 2); break finished;
+            case Operation.Call: r[Register.Ra] = next; next = (pc & 0xf0000000) | ((word >>> 6) << 2); break jumped;
             case Operation.Jmpi: next = (pc & 0xf0000000) | ((word >>> 6) << 2); break jumped;
             case Operation.Callr: r[rc] = next; next = a; break jumped;
             case Operation.Jmp: next = a; break jumped;
@@ -209,6 +211,10 @@ export class Interpreter implements Engine {
               break jumped;
           }
           next = (next + signed) | 0; // A branch was taken.
+        }
+        if (time >= offerAt && operation <= Operation.Jmpi) {
+          from = pc;
+          horizon = 0;
         }
         if (next & 3 || next === pc) {
           stop = this.checkJump(operation, next, pc, started);

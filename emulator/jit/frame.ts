@@ -9,7 +9,7 @@ export const enum Slot {
   Count,
   Exit,
   Target,
-  /** The first SDRAM's open row and next refresh. While `Due` is `UNSETTLED`, only the `Sdram` knows its state. */
+  /** The first SDRAM's open row and next refresh. While there is more to its state, `Due` is no time but a code. */
   Tag,
   Due,
   /** The operands of the current block's steps. */
@@ -20,7 +20,10 @@ export const enum Slot {
 
 export const slotAddress = ({ scratch }: Storage, slot: number): number => scratch.byteOffset + 4 * slot;
 
+/** The code for a state that only the `Sdram` knows. The codes above it, up to `SETTLED_FROM`, number the bridge's list. */
 export const UNSETTLED = -(2 ** 31);
+export const SETTLED_FROM = UNSETTLED + 4096;
+export const isSettled = (due: number): boolean => due >= SETTLED_FROM;
 
 /** A general register rN is the local `Registers + N`. */
 export const enum Local {

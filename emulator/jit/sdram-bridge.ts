@@ -1,8 +1,8 @@
 import type { Bus } from '../core/bus.ts';
-import type { Sdram } from '../core/sdram.ts';
+import type { Sdram, SdramState } from '../core/sdram.ts';
 import { replay } from '../cpu/timed-steps.ts';
 import { type BlockTiming, firstSdram, Timing } from './block-timing.ts';
-import { Slot, UNSETTLED } from './frame.ts';
+import { isSettled, Slot, UNSETTLED } from './frame.ts';
 import { emitRecall, forgetCosts, rememberCost } from './refresh-memo.ts';
 import type { Code } from './wasm.ts';
 
@@ -16,6 +16,9 @@ export class SdramBridge {
   private readonly sdram: Sdram | undefined;
   private readonly scratch: Int32Array;
   private readonly operands: Int32Array;
+  /** States in which a block has left the SDRAM about to refresh, relative to the block's end, and their codes. */
+  private readonly states: SdramState[] = [];
+  private readonly codes = new Map<string, number>();
 
   constructor(
     private readonly bus: Bus,
@@ -34,14 +37,15 @@ export class SdramBridge {
     // An SDRAM that is powering up holds an access for longer than any block allows for.
     let busy = 0;
     for (let i = 0; i < this.sdrams.length; i++) busy = Math.max(busy, this.sdrams[i].state.at - time);
-    this.horizon = limit - busy;
+    this.horizon = (limit - busy) | 0;
     this.publish(time);
   }
 
   /** Brings the model up to date. */
   leave(time: number): void {
     const due = this.scratch[Slot.Due];
-    if (due !== UNSETTLED) this.sdram?.settle(time, this.scratch[Slot.Tag], due + this.horizon);
+    if (isSettled(due)) this.sdram?.settle(time, this.scratch[Slot.Tag], (due + this.horizon) | 0);
+    else if (due !== UNSETTLED) this.sdram?.resume(this.states[due - UNSETTLED - 1], time);
   }
 
   /** The time after the first `count` instructions of a block. The model must be up to date. */
@@ -57,11 +61,21 @@ export class SdramBridge {
     this.leave(time + horizon);
     const end = this.timeAfter(block, block.steps.length, time + horizon);
     this.publish(end);
-    if (block.kind === Timing.Quiet && due !== UNSETTLED) {
-      rememberCost(scratch, id, variant, due - time, end - horizon - time, scratch[Slot.Due] - due);
+    if (block.kind === Timing.Quiet) {
+      if (scratch[Slot.Due] === UNSETTLED) scratch[Slot.Due] = this.codeFor((this.sdram as Sdram).stateFrom(end));
+      const isKnown = due !== UNSETTLED && scratch[Slot.Due] !== UNSETTLED;
+      if (isKnown) rememberCost(scratch, id, variant, due, time, end - horizon);
     }
     return end - horizon;
   };
+
+  private codeFor(state: SdramState): number {
+    const key = Object.values(state).join();
+    if (!this.codes.has(key) && !isSettled(UNSETTLED + this.states.length + 1)) {
+      this.codes.set(key, UNSETTLED + this.states.push(state));
+    }
+    return this.codes.get(key) ?? UNSETTLED;
+  }
 
   private publish(time: number): void {
     const { sdram, scratch } = this;

@@ -1,7 +1,7 @@
 import { fieldA, signed16 } from '../../assembler/isa/fields.ts';
 import type { Memory } from '../core/bus.ts';
 import type { Storage } from '../core/storage.ts';
-import type { Accelerator } from '../cpu/accelerator.ts';
+import { type Accelerator, NO_JUMP } from '../cpu/accelerator.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { isAccess } from '../cpu/timed-steps.ts';
 import { CodeCache, MAX_PIECES } from './code-cache.ts';
@@ -11,13 +11,13 @@ import type { Reader } from './piece.ts';
 import { Profile } from './profile.ts';
 import { canCompile } from './wasm.ts';
 
-/** It looks at this many instructions for translated code, and then leaves the interpreter alone for a growing rest. */
-const SEARCH = 24;
+/** It looks at this many jumps for translated code, and then leaves the interpreter alone for a growing rest. */
+const SEARCH = 8;
 const FIRST_REST = 128;
 const LONGEST_REST = 16_384;
 /** Hot entries are gathered for this many offers, and compiled together. The first wait spares short programs. */
-const FIRST_PATIENCE = 4000;
-const PATIENCE = 200;
+const FIRST_PATIENCE = 1500;
+const PATIENCE = 100;
 /** Entering and leaving translated code costs about as much as interpreting this many instructions. */
 const ENTRY_COST = 8;
 const MAX_CREDIT = 256;
@@ -41,8 +41,6 @@ export class Translator implements Accelerator {
   private searching = SEARCH;
   private rest = FIRST_REST;
   private credit = 0;
-  /** Where the interpreter goes next unless it jumps, or -1 if that is not known. */
-  private expected = -1;
   /** Translated code has just left an instruction to the interpreter, and should go on after it. */
   private resuming = false;
 
@@ -60,7 +58,6 @@ export class Translator implements Accelerator {
   begin(breakpoints: ReadonlySet<number> | undefined): void {
     this.breakpoints = breakpoints;
     this.nextOffer = this.unavailable ? NEVER : 0;
-    this.expected = -1;
     if (!breakpoints || !this.cache) return;
     for (const pc of breakpoints) {
       const memory = codeMemoryAt(this.cpu, pc);
@@ -72,13 +69,11 @@ export class Translator implements Accelerator {
     this.cache?.check(start >>> 2, (length >>> 2) + 2);
   }
 
-  offer(pc: number, time: number, limit: number): boolean {
-    const { expected } = this;
-    const jumped = pc !== expected && expected !== -1;
-    this.expected = (pc + 4) | 0;
+  offer(pc: number, time: number, limit: number, from: number): boolean {
+    const jumped = from !== NO_JUMP;
     if (time >= limit) return false;
-    if (jumped) this.noteJump(this.instructionAt(expected - 4), pc);
     let slot = this.slotAt(pc);
+    if (jumped && slot === 0) this.noteJump(this.instructionAt(from), pc);
     if (slot === 0 && (jumped || this.resuming || (this.eager && !this.cache))) this.warm(pc);
     this.resuming = false;
     if (this.profile.hot.size > 0 && --this.patience < 0) {
@@ -93,7 +88,6 @@ export class Translator implements Accelerator {
     this.time = time;
     while (slot !== 0) slot = this.run(slot, limit);
     this.translated += this.count;
-    this.expected = (this.pc + 4) | 0;
     return true;
   }
 
@@ -155,7 +149,6 @@ export class Translator implements Accelerator {
     this.nextOffer = this.unavailable ? NEVER : time + this.rest;
     this.rest = Math.min(2 * this.rest, LONGEST_REST);
     this.resuming = false;
-    this.expected = -1;
   }
 
   private slotAt(pc: number): number {
