@@ -53,7 +53,7 @@ export interface SdramSnapshot extends SdramState {
 /** Its accesses take and give times that count from the epoch. */
 export class Sdram {
   readonly state: SdramState;
-  private epoch = 0;
+  private epoch = Number.NaN;
   readonly rowBytes: number;
   private readonly rowShift: number;
   /** The cycle in which the queue took the last transfer. */
@@ -66,6 +66,7 @@ export class Sdram {
     this.rowShift = Math.log2(timing.rowBytes) | 0;
     this.state = this.poweredUp();
     this.beforeFetch = this.poweredUp();
+    this.reset(0);
   }
 
   reset(cycle: number): void {

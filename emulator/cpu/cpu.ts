@@ -53,7 +53,8 @@ export class Cpu {
   ) {
     this.model = coreModelFor(description);
     this.registers = bus.storage.registers.fill(POWER_UP_REGISTER, 1);
-    this.state = this.afterReset(0, 0);
+    // Counters that start as small integers would have the engines recompiled when they outgrow those.
+    this.state = Object.assign(this.afterReset(2 ** 53, 2 ** 53), { cycle: 0, instructions: 0 });
   }
 
   reset(): void {

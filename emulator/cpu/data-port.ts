@@ -15,7 +15,7 @@ export const enum Effect {
 /** The core's loads and stores in full: any address, with its waits and warnings. */
 export class DataPort {
   /** The cycle that times count from. */
-  epoch = 0;
+  epoch = Number.NaN;
 
   // Of the last access.
   waits = 0;

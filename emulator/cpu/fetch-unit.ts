@@ -28,7 +28,7 @@ export class FetchUnit {
   /** Add this to an address in the stretch for its place in the storage. */
   toStorage = 0;
 
-  epoch = 0;
+  epoch = Number.NaN;
   /** Run in place of the next word fetched, unless 0. */
   substitute = 0;
   private limit = 0;

@@ -1,31 +1,21 @@
+// The first minute of board time of each program, without the translator.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { check, PROGRAMS, round, timeDe1, WORK } from './measure.ts';
+import { check, PROGRAMS, round, runProgram, SRAM } from './measure.ts';
 
-const expected = JSON.parse(readFileSync(join(PROGRAMS, 'expected.json'), 'utf8'));
-const reportFile = join(WORK, 'report.json');
+const CYCLES = 60 * 50_000_000;
 const rows = {};
 
-for (const [memory, base] of Object.entries({ SRAM: '0x08000000', SDRAM: '0' })) {
-  for (const name of Object.keys(expected)) {
-    const args = [
-      'run',
-      'start.s',
-      `${name}.s`,
-      '--text-base',
-      base,
-      '--engine',
-      'interpreter',
-      '--report',
-      reportFile,
-    ];
-    const { seconds, megabytes } = timeDe1(args, { cwd: PROGRAMS });
-    const { registers, cycles, instructions } = JSON.parse(readFileSync(reportFile, 'utf8'));
-    check(registers[2] === expected[name], `${name} gave ${registers[2]} from ${memory}`);
+for (const [memory, base] of Object.entries({ SRAM, SDRAM: '0' })) {
+  for (const name of Object.keys(JSON.parse(readFileSync(join(PROGRAMS, 'expected.json'), 'utf8')))) {
+    const args = ['start.s', `${name}.s`, '--text-base', base, '--max-cycles', String(CYCLES)];
+    const { seconds, megabytes, report } = runProgram([...args, '--engine', 'interpreter']);
+    const translated = runProgram([...args, '--engine', 'jit']).report;
+    check(JSON.stringify(report) === JSON.stringify(translated), `the engines differ on ${name} from ${memory}`);
     rows[`${name}, ${memory}`] = {
       seconds: round(seconds),
-      'times the board': round(cycles / 50e6 / seconds, 1),
-      MIPS: round(instructions / 1e6 / seconds, 0),
+      'times the board': round(report.cycles / 50e6 / seconds, 1),
+      MIPS: round(report.instructions / 1e6 / seconds, 0),
       MB: round(megabytes, 0),
     };
   }

@@ -20,6 +20,18 @@ export function timeDe1(args, options = {}) {
   return { seconds, status, stdout: String(output[1]), megabytes: JSON.parse(String(output[3])).maxRSS / 1024 };
 }
 
+export const SRAM = '0x08000000';
+
+/** Times `de1 run` on files of the programs folder, and reads its report. */
+export function runProgram(args) {
+  const file = join(WORK, 'report.json');
+  rmSync(file, { force: true });
+  const stdio = ['ignore', 'pipe', 'pipe', 'pipe'];
+  const timed = timeDe1(['run', ...args, '--fast', '--report', file], { cwd: PROGRAMS, stdio });
+  check(timed.status === 0 || timed.status === 3, `de1 run ${args.join(' ')} gave status ${timed.status}`);
+  return { ...timed, report: JSON.parse(readFileSync(file, 'utf8')) };
+}
+
 export const startDe1 = (args) => spawn(process.execPath, [DE1, ...args], { stdio: ['pipe', 'pipe', 'inherit'] });
 
 /** The processor time that a running process has used, on Linux. */

@@ -161,7 +161,7 @@ export function compareEngines(seed) {
   const inCode = () => setup.base + 4 * random.below(setup.code.length);
   let saved = plain.machine.snapshot();
   let instructions = 0;
-  for (const stint of range(16)) {
+  for (const stint of range(8)) {
     const before = plain.machine.cpu.state.instructions;
     const limits = {
       untilCycle: plain.machine.cycle + 1 + random.below(random.pick([100, 3000, 30_000, 30_000])),

@@ -1,0 +1,55 @@
+// Whole processes beside qemu-nios2, with their results checked. QEMU=sieve,crc picks programs.
+import { spawnSync } from 'node:child_process';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeImage } from '../../assembler/formats/formats.ts';
+import { toolchain } from '../support/machine.ts';
+import { check, PROGRAMS, round, runProgram, SRAM, WORK } from './measure.ts';
+
+const expected = JSON.parse(readFileSync(join(PROGRAMS, 'expected.json'), 'utf8'));
+
+/** The data gets pages of its own, or QEMU would take each store for a change to the code. */
+function timeQemu(name) {
+  const sources = ['start-linux.s', `${name}.s`].map((path) => ({ path, content: readFileSync(join(PROGRAMS, path)) }));
+  const { program } = toolchain.build(sources, { textBase: 0x10000, dataBase: 0x20000 });
+  const elf = join(WORK, `${name}.elf`);
+  writeFileSync(elf, writeImage(program, 'elf'));
+  chmodSync(elf, 0o755);
+  const start = performance.now();
+  const { stdout, error } = spawnSync('qemu-nios2', [elf]);
+  const seconds = (performance.now() - start) / 1000;
+  check(!error, 'this benchmark needs qemu-nios2, from the package qemu-user');
+  check(stdout.readUInt32LE() === expected[name], `${name} gave ${stdout.readUInt32LE()} under QEMU`);
+  return seconds;
+}
+
+function timeOurs(start, name, base) {
+  const { seconds, megabytes, report } = runProgram([start, `${name}.s`, '--text-base', base]);
+  check(report.registers[2] === expected[name], `${name} gave ${report.registers[2]} from ${base}`);
+  return { seconds, megabytes, instructions: report.instructions };
+}
+
+const rows = {};
+for (const name of process.env.QEMU?.split(',') ?? Object.keys(expected)) {
+  const qemu = timeQemu(name);
+  const sram = timeOurs('start.s', name, SRAM);
+  const ticking = timeOurs('start-timer.s', name, SRAM);
+  const sdram = timeOurs('start.s', name, '0');
+  check(ticking.instructions > sram.instructions + 100_000, `${name} was not interrupted`);
+  rows[name] = {
+    'QEMU, s': qemu,
+    'SRAM, s': sram.seconds,
+    'SRAM / QEMU': sram.seconds / qemu,
+    'SDRAM / QEMU': sdram.seconds / qemu,
+    '1 ms timer / SRAM': ticking.seconds / sram.seconds,
+    MB: Math.max(sram.megabytes, ticking.megabytes, sdram.megabytes),
+  };
+}
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+const all = Object.values(rows);
+rows['geometric mean'] = mapValues(
+  all[0],
+  (_, column) => all.reduce((product, row) => product * row[column], 1) ** (1 / all.length),
+);
+console.table(mapValues(rows, (row) => mapValues(row, (value) => round(value))));
