@@ -17,6 +17,6 @@ for (const [memory, base] of Object.entries({ SRAM, SDRAM: '0x400' })) {
 }
 for (const times of [1, 10]) {
   measure(`calls x${times}`, ['start.s', 'calls.s', '--text-base', SRAM], times * 90 * SECOND);
-  measure(`rewriting x${times}`, ['rewrite.s', '--text-base', SRAM], times * 40 * SECOND);
+  measure(`rewriting x${times}`, ['rewrite.s', '--text-base', SRAM], times * 10 * SECOND);
 }
 console.table(rows);
