@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { hiddenFleet, startGame } from '../support/game.ts';
+import { tether } from '../../host-console/link/tether.ts';
+import { firmware, hiddenFleet, startGame } from '../support/game.ts';
 import { inspectGame } from '../support/inspection.ts';
+import { simulatedBoard } from '../support/simulated-board.ts';
 
 test('a two-player game passes every check', () => {
   const { machines, seats, settle, type } = startGame({ seed: 5 }, { seed: 5 });
@@ -17,4 +19,17 @@ test('a two-player game passes every check', () => {
     type(seat, `${weapons[(targets[seat].length * machines[0].cycle) % weapons.length]} ${square}`);
   }
   expect(inspectors.flatMap(({ findings }) => findings)).toEqual([]);
+});
+
+test('a game on the tethered console passes every check', async () => {
+  const board = simulatedBoard({ program: firmware });
+  const [inspector] = inspectGame([board.machine]);
+  const { console: line } = await board.until(tether(board.connect().port));
+  let output = '';
+  line.onData = (bytes) => {
+    output += Buffer.from(bytes).toString('latin1');
+  };
+  line.write(Buffer.from('solo\nA1\n'));
+  await board.until(() => /A1: (hit|water)/.test(output), 5000);
+  expect(inspector.findings).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { debugBoard, TOUR, TOUR_COMMANDS } from '../support/board-debugging.ts';
 import { debug } from '../support/debugger.ts';
+import { firmware } from '../support/game.ts';
 import { seeded } from '../support/random.ts';
 import { noise } from '../support/simulated-board.ts';
 
@@ -27,4 +28,18 @@ test.each([
   expect((await real.board.until(real.target.readMemory(0, size))).subarray(4)).toEqual(memory.subarray(4));
   await real.board.until(real.target.close());
   expect(real.board.machine.readMemory(4, size - 4)).toEqual(memory.subarray(4));
+});
+
+test('the bundled game is stopped at a breakpoint, played, halted and stepped', async () => {
+  const session = await debugBoard(firmware);
+  const { type, start, core, board, target } = session;
+  expect(await type('break line_poll', 'continue', 'backtrace')).toMatch(/in line_poll[\s\S]*in _start/);
+  expect(session.output).toMatch(/battleship> $/);
+  await target.sendInput(Buffer.from('solo\n'));
+  await type('delete');
+  const running = start('continue');
+  await board.until(() => /^H( \.){8}[\s\S]*> $/m.test(session.output), 5000);
+  core.interrupt();
+  expect(await type(running, 'next', 'finish')).toMatch(/^Interrupted/);
+  expect(session.output.match(/battleship> /g)).toHaveLength(1);
 });

@@ -67,7 +67,7 @@ const CASES = [
   ],
   [
     'return-address',
-    calling('call g\n nop\n jmp ra\n g: ret'),
+    calling('call g\n nop\n ret\n g: ret'),
     calling('mov r8, ra\n call g\n mov ra, r8\n ret\n g: ret'),
     undefined,
     /f returns into itself/,

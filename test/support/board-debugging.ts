@@ -8,7 +8,7 @@ import { simulatedBoard } from './simulated-board.ts';
 
 /** A debugger on the cable of an emulated board that runs the monitor. `type` takes commands, or one already started. */
 export async function debugBoard(source, spoil = undefined) {
-  const program = build(source);
+  const program = typeof source === 'string' ? build(source) : source;
   const board = simulatedBoard({ spoil });
   const target = await board.until(connectBoardTarget({ port: board.connect().port, program, system: DE1 }));
   const core = new Debugger(target, program);
