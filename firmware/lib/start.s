@@ -9,11 +9,25 @@ function _start
         movia   sp, STACK_TOP
         movia   r8, __bss_start
         movia   r9, __bss_end
-        br      2f
-1:      stb     zero, 0(r8)
-        addi    r8, r8, 1
-2:      bltu    r8, r9, 1b
+        call    clear
         call    host_listen
         call    main
         call    host_linger
-3:      br      3b
+1:      br      1b
+
+# Clears from r8 up to r9: by words where it can, as the library's buffers are a few KiB.
+routine clear
+        subi    r10, r9, 16
+1:      andi    r11, r8, 3
+        bne     r11, zero, 3f
+2:      bgtu    r8, r10, 3f
+        .irp    offset, 0, 4, 8, 12
+        stw     zero, \offset(r8)
+        .endr
+        addi    r8, r8, 16
+        br      2b
+3:      bgeu    r8, r9, 4f
+        stb     zero, 0(r8)
+        addi    r8, r8, 1
+        br      1b
+4:      ret

@@ -5,7 +5,8 @@ import { describeLine, type FramePort } from './frame-port.ts';
 export const PATIENCE_MS = 5000;
 /** For an adapter's latency and the board's work on a frame. */
 const TURNAROUND_MS = 100;
-const MAX_TURNAROUND_MS = 600;
+const MAX_TURNAROUND_MS = 2000;
+const MAX_BACK_OFF = 6;
 
 export interface RequestOptions {
   /** The time that the board needs for the command itself. */
@@ -31,13 +32,22 @@ export function noAnswer(port: FramePort, expected: string): NoAnswerError {
 export class Requester {
   private readonly waiting = new Map<number, (answer: Uint8Array) => void>();
   private next = 0;
+  /** It grows when a board proves slow rather than deaf, as an emulated one on a busy PC is. */
+  private turnaround = TURNAROUND_MS;
+  /** When the board was last seen working through such repeats. */
+  private busyAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly port: FramePort,
     private readonly channel: number,
   ) {
     port.listen(channel, ({ ack, sequence, payload }) => {
-      if (ack) this.waiting.get(sequence)?.(payload);
+      if (!ack) return;
+      const take = this.waiting.get(sequence);
+      // A second answer shows that a request was repeated too soon.
+      this.turnaround = Math.min(Math.max(this.turnaround * (take ? 0.95 : 3), TURNAROUND_MS), MAX_TURNAROUND_MS);
+      if (!take) this.busyAt = port.clock.now();
+      take?.(payload);
     });
   }
 
@@ -64,20 +74,29 @@ export class Requester {
         else reject(outcome);
       };
       const cancelClose = port.whenClosed(() => settle(port.failure));
-      const attempt = (turnaround: number): void => {
-        if (clock.now() >= deadline) {
+      const attempt = (backOff: number): void => {
+        const giveUpAt = Math.min(Math.max(deadline, this.busyAt + patienceMs), deadline + 4 * patienceMs);
+        if (clock.now() >= giveUpAt) {
           const advice =
             'Check the cable, the power and --line-format (the stock port garbles long bursts unless it is 8O2)';
           settle(new NoAnswerError(`the board has stopped answering at ${describeLine(port.settings)}. ${advice}`));
           return;
         }
+        // While earlier repeats are still being answered, ours is queued behind them.
+        if (backOff > 1 && clock.now() < this.busyAt + this.turnaround) {
+          cancelTimer = clock.after(this.turnaround, () => attempt(backOff));
+          return;
+        }
         const leaves = port.send({ channel, ack: false, sequence, payload });
         if (!waiting.has(sequence)) return;
-        const longer = Math.min(turnaround * 1.3, MAX_TURNAROUND_MS);
-        cancelTimer = clock.after(leaves + answerMs + turnaround, () => attempt(longer));
+        const wait = Math.min(
+          leaves + answerMs + Math.max(this.turnaround, TURNAROUND_MS * backOff),
+          giveUpAt - clock.now(),
+        );
+        cancelTimer = clock.after(wait, () => attempt(Math.min(backOff * 1.5, MAX_BACK_OFF)));
       };
       waiting.set(sequence, (answer) => accepts(answer) && settle(answer));
-      attempt(TURNAROUND_MS);
+      attempt(1);
     });
   }
 }

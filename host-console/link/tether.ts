@@ -10,6 +10,7 @@ import { noAnswer, PATIENCE_MS } from './requester.ts';
 const MAX_TYPING = 48;
 const RETRY_MS = 90;
 const MAX_RETRY_MS = 500;
+const MAX_ROUND_TRIP_MS = 1200;
 /** How often an idle board is asked, in case it has sent something that was lost. */
 const IDLE_MS = 300;
 
@@ -39,6 +40,9 @@ export class TetheredConsole implements ByteChannel {
   private room = 0;
   private sequence = 0;
   private misses = 0;
+  /** By sequence number. A slow board, such as an emulated one on a busy PC, must not be flooded. */
+  private readonly sentAt = new Map<number, number>();
+  private roundTrip = 0;
   private heardAt: number;
   private cancelTimer?: () => void;
 
@@ -95,7 +99,8 @@ export class TetheredConsole implements ByteChannel {
     const leaves = port.send({ channel: protocol.CHANNEL_CONSOLE, ack: false, sequence: this.sequence, payload });
     // The pauses vary, so that they cannot keep step with what makes a port without a FIFO miss frames.
     const pause = Math.min(RETRY_MS + 17 * this.misses++, MAX_RETRY_MS) - (this.sequence % 7) * 5;
-    this.sendAfter(leaves + port.wireTime(protocol.CONSOLE_MAX_OUTPUT) + pause);
+    this.sentAt.set(this.sequence, port.clock.now());
+    this.sendAfter(leaves + pause + Math.max(port.wireTime(protocol.CONSOLE_MAX_OUTPUT), this.roundTrip));
   }
 
   private sendAfter(ms: number): void {
@@ -118,6 +123,8 @@ export class TetheredConsole implements ByteChannel {
   private take({ ack, sequence, payload }: Frame): void {
     if (!ack || this.state === 'closed' || payload.length < protocol.CONSOLE_HEADER_BYTES) return;
     this.heardAt = this.port.clock.now();
+    const sentAt = this.sentAt.get(sequence);
+    if (sentAt !== undefined) this.roundTrip = Math.min(this.heardAt - sentAt, MAX_ROUND_TRIP_MS);
     const view = new DataView(payload.buffer, payload.byteOffset);
     const kind = payload[At.Kind];
     if (payload[At.Version] !== protocol.CONSOLE_VERSION) {

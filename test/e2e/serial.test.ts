@@ -62,7 +62,7 @@ test.for([
 test('a tethered board plays one in the classroom wiring, through the relay', { timeout: GAME_MS }, async (context) => {
   needs(context, 'socat');
   const [tethered, classroom] = await Promise.all([standIn(), boardOnPty(['battleship'])]);
-  classroom.run.type('side 1 id 77 hurry computer');
+  classroom.run.type('side 1 id 77 pause off computer');
   const ours = await finish(['play', '--auto', '--port', tethered.port, '--link', classroom.port]);
   expect(ours).toMatchObject({ status: 0, stdout: expect.stringMatching(/^You (win!|lose\.)$/m) });
   const theirs = await classroom.run.readUntil(/^You (win!|lose\.)$/m);

@@ -172,6 +172,13 @@ describe('the flasher', () => {
     expect(outcomes).toEqual(new Set([true, false]));
   });
 
+  it('does not flood a board that runs at a tenth of its speed', async () => {
+    const board = simulatedBoard({ speed: 0.1 });
+    const image = randomImage(8, 8000);
+    await flashOn(board, image);
+    expect(holds(board, image)).toBe(true);
+  });
+
   it('does not start a program that the memory has spoilt', async () => {
     const board = simulatedBoard();
     const onProgress = ({ stage }) => stage === 'verifying' && board.machine.pokeWord(64, 0);

@@ -31,12 +31,13 @@ export function simulatedBoard({
   program = monitorFor(system),
   settings = hostSettings(system),
   latencyMs = 0,
+  speed = 1,
   spoil = (bytes) => bytes,
 } = {}) {
   const machine = new Machine(system);
   machine.load(program);
   const socket = new SerialChannel(machine, settings);
-  const cyclesPerMs = system.clockHz / 1000;
+  const cyclesPerMs = (speed * system.clockHz) / 1000;
   const timers = new Set();
   let now = 0;
   const clock = {
