@@ -177,7 +177,9 @@ export class Board {
 
   writeWords(place: Place, values: readonly number[]): void {
     const start = this.address(place);
-    for (const [index, value] of values.entries()) this.writeWord(start + 4 * index, value);
+    const words = Int32Array.from(values, word);
+    if (this.#machine.bus.memoryAt(start)) this.writeBytes(this.#wordAddress(start), new Uint8Array(words.buffer));
+    else for (const [index, value] of words.entries()) this.writeWord(start + 4 * index, value);
   }
 
   readBytes(place: Place, count: number): Uint8Array {

@@ -36,8 +36,6 @@ const ways = {
   'restored, de1-soc': () => restoring(program, { system: 'de1-soc' }),
   fresh: () => () => new Board(program),
   'fresh, with checks': () => () => new Board(program, { checks: true }),
-  'fresh, de1-soc': () => () => new Board(program, { system: 'de1-soc' }),
-  'fresh, assembled each time': () => () => new Board(assemble(SOURCE).program),
 };
 
 const rows = {};
