@@ -27,7 +27,7 @@ function shortcutsOf(workbench: Workbench): Shortcut[] {
     { keys: ['Alt+2'], help: 'Go to the console', act: () => workbench.focusConsole() },
     { keys: ['Alt+3'], help: 'Go to the board', act: () => workbench.panels.board.focus() },
     { keys: ['Alt+4'], help: 'Go to the inspectors', act: () => workbench.panels.tabs.focus() },
-    { keys: ['Esc', 'Tab'], help: 'Leave the editor (one, then the other)' },
+    { keys: ['Esc, then Tab'], help: 'Leave the editor' },
     { keys: ['Ctrl+Space'], help: 'Complete an instruction' },
     { keys: ['Ctrl+F'], help: 'Find and replace' },
     { keys: ['Ctrl+/'], help: 'Comment lines out, or in' },

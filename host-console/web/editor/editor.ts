@@ -20,6 +20,8 @@ import {
 } from './margins.ts';
 
 const TAB_WIDTH = 8;
+const IMAGE_NOTE = 'To step through the sources of an ELF file,\ndrop them on the list of files.';
+const NOT_ASSEMBLY = /\.(c|cc|cpp|h|sopcinfo|srec|hex|mif|txt|md)$/i;
 
 function tabToNextStop(view: EditorView): boolean {
   const { state } = view;
@@ -102,7 +104,7 @@ export class Editor {
   private createState(file: ProjectFile, readOnly: boolean): EditorState {
     const text = textOf(file);
     return EditorState.create({
-      doc: text ?? `# ${grouped(file.content.length)} bytes that are not text.`,
+      doc: text ?? `${grouped(file.content.length)} bytes that are not text.\n\n${IMAGE_NOTE}`,
       extensions: [
         EditorState.readOnly.of(readOnly || text === undefined),
         EditorState.tabSize.of(TAB_WIDTH),
@@ -118,7 +120,7 @@ export class Editor {
           ...historyKeymap,
           ...searchKeymap,
         ]),
-        niosLanguage,
+        text === undefined || NOT_ASSEMBLY.test(file.name) ? [] : niosLanguage,
         instructionHover,
         margins,
         EditorView.updateListener.of((update) => this.noteUpdate(file, update)),

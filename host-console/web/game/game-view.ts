@@ -7,6 +7,7 @@ import { h, setText } from '../ui/dom.ts';
 import type { GameMode, GameService, SeatFrame } from '../worker/game-service.ts';
 import type { Remote } from '../worker/remote.ts';
 import { CableView } from './cable-view.ts';
+import { hintsFor } from './hints.ts';
 import { modePicture } from './mode-picture.ts';
 
 const MODES: Readonly<Record<GameMode, { title: string; summary: string }>> = {
@@ -110,7 +111,10 @@ export class GameView {
     this.cable.clear();
     this.bar.hidden = false;
     this.table.dataset.mode = mode;
-    this.table.replaceChildren(first.element, ...(mode === 'two-boards' ? [this.cable.element, second.element] : []));
+    this.table.replaceChildren(
+      first.element,
+      ...(mode === 'two-boards' ? [this.cable.element, second.element] : [hintsFor(mode)]),
+    );
     first.input.focus();
     await this.pump.wake();
   }

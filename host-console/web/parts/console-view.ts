@@ -3,17 +3,23 @@ import { type ITheme, Terminal } from '@xterm/xterm';
 import { h } from '../ui/dom.ts';
 import { watchTheme } from '../ui/preferences.ts';
 
+function palette(red: string, green: string, yellow: string, blue: string, magenta: string, cyan: string): ITheme {
+  return { red, green, yellow, blue, magenta, cyan };
+}
+
 const LIGHT: ITheme = {
   background: '#ffffff',
   foreground: '#1d2530',
   cursor: '#1d2530',
   selectionBackground: '#c9defa',
+  ...palette('#c92a2a', '#17803d', '#915b00', '#1763c6', '#8236b8', '#0b6fa4'),
 };
 const DARK: ITheme = {
   background: '#151a22',
   foreground: '#dbe2ec',
   cursor: '#dbe2ec',
   selectionBackground: '#2b4468',
+  ...palette('#ff8178', '#55d187', '#f2bd55', '#6aaeff', '#cfa5f7', '#6cc7f0'),
 };
 const SCROLLBACK_LINES = 5000;
 const SCROLLBAR_WIDTH = 14;
@@ -41,6 +47,7 @@ export class ConsoleView {
       fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--mono'),
       fontSize: 13,
       lineHeight: 1.1,
+      drawBoldTextInBrightColors: false,
       minimumContrastRatio: 4.5,
       // A program's output is text: a link in it leads nowhere.
       linkHandler: { activate: () => {} },

@@ -22,6 +22,7 @@ export class MachinePanels {
   private readonly code: DisassemblyPanel;
   private readonly screen: ScreenPanel;
   private hadScreen = false;
+  private hadSources = true;
   private readonly devices = new DevicesPanel();
   private readonly profile = new ProfilePanel((address) => this.showCode(address));
 
@@ -68,9 +69,11 @@ export class MachinePanels {
     };
   }
 
-  noteProgram({ sections, entry }: Program, system: SystemDescription): void {
+  noteProgram({ sections, entry, sources }: Program, system: SystemDescription): void {
     const showsVideo = hasScreen(system);
     this.tabs.offer('VGA', showsVideo);
+    if (!sources.size && this.hadSources) this.tabs.show('Disassembly');
+    this.hadSources = sources.size > 0;
     if (showsVideo && !this.hadScreen) this.tabs.show('VGA');
     this.hadScreen = showsVideo;
     this.code.address = undefined;

@@ -100,6 +100,11 @@ export class ProjectPanel {
     this.events.opened(this.file);
   }
 
+  /** The editor may be showing a file of the library instead. */
+  markOpen(name: string): void {
+    this.list.show(this.fileNames, '', name);
+  }
+
   /** Files dropped on the list, and a lone system file, join the project. Others make a new one. */
   async drop(dropped: readonly File[], target: EventTarget | null): Promise<void> {
     const files = await readFiles(dropped);
@@ -151,7 +156,7 @@ export class ProjectPanel {
   private draw(): void {
     this.chooser.replaceChildren(...[...this.store.projects.keys()].sort().map((name) => option(name)));
     this.chooser.value = this.project.name;
-    this.list.show(this.fileNames, '', this.file.name);
+    this.markOpen(this.file.name);
   }
 
   private anyProject(): Project {

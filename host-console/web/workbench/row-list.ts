@@ -1,6 +1,5 @@
 import type { Diagnostic } from '../../../assembler/diagnostics/diagnostic.ts';
 import { baseName } from '../project/paths.ts';
-import { sentence } from '../ui/dialogs.ts';
 import { type Child, emptyNote, h, redraw } from '../ui/dom.ts';
 import { arrowKeysMoveAmong } from '../ui/roving.ts';
 import type { Place } from '../worker/inspection.ts';
@@ -47,9 +46,9 @@ export function diagnosticList(goTo: GoTo): RowList<Diagnostic> {
     h(
       'span',
       { class: 'message' },
-      sentence(message),
-      hint !== undefined && h('small', {}, sentence(hint)),
-      ...notes.map((note) => h('small', {}, sentence(note.message), ' ', placeLabel(note.location))),
+      message,
+      hint !== undefined && h('small', {}, hint),
+      ...notes.map((note) => h('small', {}, note.message, ' ', placeLabel(note.location))),
     ),
     placeLabel(location),
   ];

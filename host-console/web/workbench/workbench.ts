@@ -10,6 +10,7 @@ import { FramePump, startService } from '../services.ts';
 import { button, checkbox, option, select, speedSelect } from '../ui/controls.ts';
 import { messageOf, sentence } from '../ui/dialogs.ts';
 import { h, setText } from '../ui/dom.ts';
+import { splitter } from '../ui/splitter.ts';
 import { Tabs } from '../ui/tabs.ts';
 import type { Build, BuildService, Catalogue } from '../worker/build-service.ts';
 import type { DebugFrame, Status } from '../worker/debug-service.ts';
@@ -152,7 +153,14 @@ export class Workbench {
       'div',
       { class: 'workbench' },
       h('div', { class: 'card sidebar' }, this.projects.element, calls),
-      h('div', { class: 'source-column' }, this.editor.element, output),
+      h(
+        'div',
+        { class: 'source-column' },
+        this.editor.element,
+        splitter('Height of the output', output, 'height'),
+        output,
+      ),
+      splitter('Width of the board', this.panels.element, 'width'),
       this.panels.element,
     );
     return h('div', { class: 'view' }, toolbar, columns, this.status);
@@ -227,7 +235,8 @@ export class Workbench {
       if (command === 'continue') await this.machine.pause();
       return;
     }
-    const afresh = command === 'restart' || !this.isCurrent || (command === 'continue' && state === 'ended');
+    const afresh =
+      command === 'restart' || !this.isCurrent || (command === 'continue' && (state === 'ended' || state === 'fault'));
     if (afresh && !(await this.rebuild(true))) {
       this.showFirstError();
       return;
@@ -266,6 +275,7 @@ export class Workbench {
 
   private showFile(file: ProjectFile): void {
     this.editor.open(file, this.library.has(file.name));
+    this.projects.markOpen(file.name);
     this.editor.showDiagnostics(this.diagnostics);
     this.markEditor();
   }
@@ -295,7 +305,7 @@ export class Workbench {
     const errors = this.diagnostics.filter(({ severity }) => severity === 'error').length;
     if (status.state === 'running' || this.isCurrent) return status;
     if (errors) return { state: 'fault', text: `${errors} error${errors > 1 ? 's' : ''} to fix: see Problems` };
-    if (!this.loaded) return { state: 'ready', text: 'Building' };
+    if (!this.loaded || status.state === 'ready') return { state: 'ready', text: 'Building' };
     return { state: 'ready', text: 'The sources have changed, so Run or Step will start from the beginning' };
   }
 

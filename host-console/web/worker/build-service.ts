@@ -1,4 +1,5 @@
 import type { AssembleResult, FindFile, SourceFile } from '../../../assembler/assemble.ts';
+import type { Diagnostic } from '../../../assembler/diagnostics/diagnostic.ts';
 import { type ImageFormat, readImage, writeImage } from '../../../assembler/formats/formats.ts';
 import { InputError } from '../../../assembler/image/input-error.ts';
 import { bareProgram, type Program } from '../../../assembler/image/program.ts';
@@ -22,6 +23,8 @@ export interface Catalogue {
 }
 
 const asSource = ({ name, content }: ProjectFile): SourceFile => ({ path: name, content });
+
+const warning = (message: string): Diagnostic => ({ severity: 'warning', message, notes: [] });
 
 /** Gives an error about a file that file's name. */
 function reading<Result>({ name }: ProjectFile, read: () => Result): Result {
@@ -54,7 +57,11 @@ export class BuildService {
       const sources = toolchain.sourcesOf(name).map(({ path }) => path.slice(BUNDLE_PREFIX.length));
       const paths = new Set([...sources, ...bundle.paths.filter((path) => path.startsWith(`${name}/`))]);
       const files = [...paths].map((path) => newFile(baseName(path), bundle.read(path)));
-      return { name, files, summary: summaryOf(files.find((file) => file.name === 'main.s') ?? files[0]) };
+      return {
+        name,
+        files,
+        summary: name === 'battleship' ? 'Both games, and the computer player.' : summaryOf(files[0]),
+      };
     });
     return { systems: [...PRESETS.keys()], examples };
   }
@@ -65,12 +72,11 @@ export class BuildService {
       const read = await this.systemOf(project);
       system = read.system;
       const image = this.imageIn(project.files, system);
-      const result = image ? { program: image, diagnostics: [] } : this.assemble(project.files, system);
+      const result = image ?? this.assemble(project.files, system);
       if (result.program && !result.program.segments.some(({ bytes }) => bytes.length)) {
         throw new InputError('the program is empty, so there is nothing to run. Its code goes in a .s file, in .text');
       }
-      const warnings = read.warnings.map((message) => ({ severity: 'warning', message, notes: [] }) as const);
-      return { program: result.program, diagnostics: [...result.diagnostics, ...warnings], system };
+      return { program: result.program, diagnostics: [...result.diagnostics, ...read.warnings.map(warning)], system };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return { system, diagnostics: [{ severity: 'error', message: error.message, notes: [] }] };
@@ -92,7 +98,7 @@ export class BuildService {
   }
 
   /** A built image is run as it is. Sources beside it are only shown. */
-  private imageIn(files: readonly ProjectFile[], { cpu }: SystemDescription): Program | undefined {
+  private imageIn(files: readonly ProjectFile[], { cpu }: SystemDescription): AssembleResult | undefined {
     const hasSources = files.some(({ name }) => isSourceName(name));
     const images = files.flatMap((file) => {
       const bytes = contentBytes(asSource(file));
@@ -101,8 +107,13 @@ export class BuildService {
       const program = reading(file, () => readImage(bytes, cpu.resetAddress)) ?? raw;
       return program ? [{ name: file.name, program }] : [];
     });
-    if (images.length < 2) return images[0]?.program;
-    throw new InputError(`${images.map(({ name }) => name).join(' and ')} are built images. Delete all but one`);
+    if (images.length > 1) {
+      throw new InputError(`${images.map(({ name }) => name).join(' and ')} are built images. Delete all but one`);
+    }
+    if (!images.length) return undefined;
+    const [{ name, program }] = images;
+    const note = warning(`${name} is what runs, and the sources are only shown. Delete it to build them instead`);
+    return { program, diagnostics: hasSources ? [note] : [] };
   }
 
   /** A .s file that another one includes is not assembled on its own. */
