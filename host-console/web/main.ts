@@ -1,5 +1,6 @@
 import { GameView } from './game/game-view.ts';
 import { ProjectStore } from './project/project-store.ts';
+import { RealBoardView } from './serial/real-board-view.ts';
 import { startService } from './services.ts';
 import { listenFor, type Shortcut, showShortcuts } from './shortcuts.ts';
 import { iconButton } from './ui/controls.ts';
@@ -54,12 +55,15 @@ async function start(): Promise<void> {
   const [catalogue] = await Promise.all([builder.catalogue(), store.open()]);
   const workbench = new Workbench(store, builder, catalogue);
   const game = new GameView();
+  const realBoard = new RealBoardView(() => workbench.projects.project, builder);
   const views = new Tabs('Views', {
     Workbench: workbench.element,
     Battleship: game.element,
+    'Real board': realBoard.element,
   });
   views.onChange = (name) => {
     game.setWatched(name === 'Battleship');
+    realBoard.refresh();
   };
 
   const shortcuts = shortcutsOf(workbench);

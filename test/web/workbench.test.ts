@@ -8,6 +8,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { launchChromium, workbenchIn } from '../support/browser.ts';
 import { DE1, de1, ROOT, scratch } from '../support/cli.ts';
 import { needs } from '../support/tools.ts';
+import { offerSerialPort } from '../support/web-serial.ts';
 
 const SUM = `        .global _start
 _start: movia   sp, 0x8000
@@ -29,6 +30,7 @@ let server: ChildProcess;
 let address: string;
 let browser: ReturnType<typeof launchChromium>;
 let shared: ReturnType<typeof workbenchIn>;
+let cable: Awaited<ReturnType<typeof offerSerialPort>>;
 const complaints = [];
 
 beforeAll(async () => {
@@ -64,7 +66,9 @@ async function visit(url, prepare = () => {}) {
 function inBrowser(name, body) {
   test(name, async (context) => {
     needs(context, 'chromium');
-    shared ??= await visit(`${address}?seed=7`);
+    shared ??= await visit(`${address}?seed=7`, async (page) => {
+      cable = await offerSerialPort(page);
+    });
     await shared.page.keyboard.press('Escape');
     await shared.tab('Workbench');
     await body(shared, shared.page);
@@ -322,6 +326,27 @@ describe('battleship', () => {
     await say(page, 1, 'auto', 'ready', 'gun A1');
     await user.sees('.console', 'They fired');
   });
+});
+
+inBrowser('flashes an emulated board through a stand-in for Web Serial, and talks to it', async (user, page) => {
+  await user.openExample('guess');
+  await user.tab('Real board');
+  const [download] = await Promise.all([page.waitForEvent('download'), user.press('monitor.elf')]);
+  cable.plugInto(readFileSync(await download.path()));
+  onTestFinished(() => cable.unplug());
+  await user.press('Choose a port');
+  for (const _ of ['from the monitor', 'from the running program']) {
+    await user.press('Flash and run');
+    await user.sees('.status', 'Flashed, verified and started. Connected at 115200 baud, 8O2');
+    await cable.spoilStream();
+    await eventually(() => user.consoleText()).toBe('Press a key to begin.');
+    await page.keyboard.press('Enter');
+    await user.sees('.console', 'Guess my number');
+    await page.keyboard.type('50\n');
+    await user.sees('.console', /50 is too|it is 50/);
+  }
+  await cable.unplug();
+  await user.sees('.status', 'The port has gone');
 });
 
 test('works from a sub-path of a plain static server', async (context) => {

@@ -46,10 +46,10 @@ export const iconButton = (name: IconName, label: string, click: () => unknown):
 
 export const option = (value: string, label = value): HTMLOptionElement => h('option', { value }, label);
 
-export function select(label: string, options: HTMLElement[], change: (value: string) => unknown): HTMLSelectElement {
+export function select(label: string, options: HTMLElement[], change?: (value: string) => unknown): HTMLSelectElement {
   const element: HTMLSelectElement = h(
     'select',
-    { 'aria-label': label, on: { change: () => change(element.value) } },
+    { 'aria-label': label, on: { change: () => change?.(element.value) } },
     ...options,
   );
   return element;

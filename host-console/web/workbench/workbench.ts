@@ -105,8 +105,7 @@ export class Workbench {
     this.console.focus();
   }
 
-  /** The current project's build. */
-  build(): Promise<Build> {
+  private build(): Promise<Build> {
     clearTimeout(this.buildTimer);
     this.building ??= this.builder.build(this.projects.project);
     return this.building;

@@ -10,6 +10,7 @@ import { PRESETS } from '../../../emulator/system/presets.ts';
 import { readSystem } from '../../../emulator/system/read-system.ts';
 import type { SystemDescription } from '../../../emulator/system/system.ts';
 import { BUNDLE_PREFIX, type FirmwareBundle, Toolchain } from '../../firmware/toolchain.ts';
+import { buildMonitor, defaultMonitorBase, systemForPrograms } from '../../link/monitor-image.ts';
 import { baseName } from '../project/paths.ts';
 import { isSourceName, newFile, type Project, type ProjectFile, textOf } from '../project/project.ts';
 
@@ -66,13 +67,16 @@ export class BuildService {
     return { systems: [...PRESETS.keys()], examples };
   }
 
-  async build(project: Project): Promise<Build> {
+  /** `besideMonitor` keeps the program out of the memory that a physical board's monitor lives in. */
+  async build(project: Project, { besideMonitor = false } = {}): Promise<Build> {
     let system = DE1;
     try {
       const read = await this.systemOf(project);
       system = read.system;
       const image = this.imageIn(project.files, system);
-      const result = image ?? this.assemble(project.files, system);
+      const result =
+        image ??
+        this.assemble(project.files, besideMonitor ? systemForPrograms(system, defaultMonitorBase(system)) : system);
       if (result.program && !result.program.segments.some(({ bytes }) => bytes.length)) {
         throw new InputError('the program is empty, so there is nothing to run. Its code goes in a .s file, in .text');
       }
@@ -85,6 +89,10 @@ export class BuildService {
 
   image(program: Program, format: ImageFormat): Uint8Array {
     return writeImage(program, format);
+  }
+
+  async monitor(project: Project, format: ImageFormat): Promise<Uint8Array> {
+    return writeImage(buildMonitor(this.toolchain, (await this.systemOf(project)).system), format);
   }
 
   private async systemOf({ system: name, files }: Project): Promise<ReadSystem> {
