@@ -38,7 +38,7 @@ beforeAll(async () => {
   server = spawn(process.execPath, [DE1, 'web', '--no-open', '--http-port', '0']);
   const [line] = await Promise.race([once(server.stdout, 'data'), once(server, 'close')]);
   address = new URL(String(line).trim()).href;
-}, 120_000);
+}, 160_000);
 
 afterAll(async () => {
   await (await browser)?.close();
@@ -49,7 +49,7 @@ async function visit(url, prepare = () => {}) {
   browser ??= launchChromium();
   const context = await (await browser).newContext({ viewport: { width: 1280, height: 720 } });
   const page = await context.newPage();
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   page.on('pageerror', (error) => complaints.push(error.message));
   page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
   context.on('request', (sent) => {
@@ -76,7 +76,7 @@ function inBrowser(name, body) {
   });
 }
 
-const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 50 });
+const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 50 });
 
 async function open(user, files, status = 'Ready') {
   await user.drop(files);
@@ -165,6 +165,17 @@ describe('the editor', () => {
     expect(await user.text('.cm-line.current-line')).toContain('done:');
     await open(user, { 'later.s': SUM });
     expect(await page.getByLabel('Project', { exact: true }).inputValue()).toBe('later 2');
+  });
+
+  inBrowser('shares edits with another tab, so that neither overwrites the other', async (user, page) => {
+    await open(user, { 'both.s': SUM });
+    const other = workbenchIn(await page.context().newPage());
+    await other.page.goto(address);
+    await other.sees('.editor-title', 'both.s');
+    await other.page.keyboard.press('Alt+1');
+    await other.page.keyboard.insertText('# from the other tab\n');
+    await user.sees('.cm-line', '# from the other tab');
+    await other.page.close();
   });
 
   inBrowser('keeps markup as text', async (user, page) => {

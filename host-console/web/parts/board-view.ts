@@ -46,6 +46,7 @@ export class BoardView {
   private readonly live = svg('g');
   private readonly cycles = h('output', { 'aria-label': 'Cycles', 'aria-live': 'off' });
   private readonly time = h('output', { 'aria-label': 'Board time', 'aria-live': 'off' });
+  private readonly unit = h('span');
   private readonly speed = h('span', { class: 'speed' });
   private shape = '';
   private parts: Record<keyof PanelView, SVGElement[]> = {
@@ -69,7 +70,7 @@ export class BoardView {
       'section',
       { class: 'board', 'aria-label': label, on: { keydown } },
       svg('svg', { viewBox }, ...artwork(), this.live),
-      h('p', { class: 'clock' }, h('span', {}, this.cycles, ' cycles'), h('span', {}, this.time), this.speed),
+      h('p', { class: 'clock' }, h('span', {}, this.cycles, this.unit), h('span', {}, this.time), this.speed),
     );
   }
 
@@ -77,7 +78,7 @@ export class BoardView {
     this.parts.switches.at(-1)?.focus();
   }
 
-  update({ panel, cycle, clockHz, resetKey, speed }: BoardState): void {
+  update({ panel, cycle, clockHz, resetKey, speed, exact }: BoardState): void {
     const { redLeds, greenLeds, digits, switches, keys } = panel;
     const shape = [redLeds.width, greenLeds.width, digits.length, switches.width, keys.width, resetKey].join();
     if (shape !== this.shape) this.layOut(panel, resetKey);
@@ -98,6 +99,7 @@ export class BoardView {
     for (const [bit, part] of parts.switches.entries()) setAttribute(part, 'aria-checked', `${isOn(switches, bit)}`);
     for (const [bit, part] of parts.keys.entries()) setAttribute(part, 'aria-pressed', `${isOn(keys, bit)}`);
     setText(this.cycles, grouped(cycle));
+    setText(this.unit, exact ? ' cycles' : ' cycles, roughly');
     setText(this.time, boardTime(cycle / clockHz));
     setText(
       this.speed,
@@ -123,6 +125,8 @@ export class BoardView {
       ...spread(parts.switches, LEFT, 152, 24).reverse(),
       ...spread(parts.keys, RIGHT, 152, 36).reverse(),
     );
+    if (!this.live.children.length)
+      this.live.append(silk('This system has no lights or switches', BOARD_WIDTH / 2, 170, 'large'));
   }
 
   private drawSwitch(index: number): SVGElement {

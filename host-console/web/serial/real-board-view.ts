@@ -18,6 +18,7 @@ import type { BuildService } from '../worker/build-service.ts';
 import type { Remote } from '../worker/remote.ts';
 import { choosePort, hasWebSerial, type SerialPort, WebSerialChannel } from './web-serial.ts';
 
+const PLACEHOLDER = 'What the board prints appears here, and what you type goes to it.';
 const BAUD_RATES = [9600, 19200, 38400, 57600, 115200, 230400];
 const FORMATS: Readonly<Record<string, Omit<AdapterSettings, 'baud'>>> = {
   '8O2': { parity: 'odd', stopBits: 2 },
@@ -103,9 +104,10 @@ export class RealBoardView {
       'div',
       { class: 'real-board' },
       h('div', { class: 'card' }, steps),
-      h('div', { class: 'card' }, this.console.element),
+      h('div', { class: 'card' }, h('h2', { class: 'card-title' }, 'Console'), this.console.element),
     );
     this.element = h('div', { class: 'view' }, columns, this.status);
+    this.console.write(`\x1b[2m${PLACEHOLDER}\x1b[m\n`);
     this.chooser.disabled = !hasWebSerial;
     if (hasWebSerial) this.report('ready', 'No port is chosen');
     else
@@ -166,11 +168,11 @@ export class RealBoardView {
       line = await WebSerialChannel.open(this.port, settings);
       this.line = line;
       this.refresh();
+      this.console.clear();
       const port = new FramePort(line, wallClock, settings);
       if (flashes && program) {
         await flash(new LoaderClient(port), program, { system, onProgress: (progress) => this.showProgress(progress) });
         done = 'Flashed, verified and started. ';
-        this.console.clear();
         this.report('paused', `${done}Waiting for its console`);
       }
       await this.attach(port, line);

@@ -65,6 +65,8 @@ export class Workbench {
   private readonly library = new Map<string, ProjectFile>();
   private addressBreakpoints: number[] = [];
   private inspects = true;
+  /** The editor goes to each stop, but not to the start of a program that was loaded because of an edit. */
+  private follows = false;
   private frame?: DebugFrame;
   /** Commands take turns, so that quick key presses each count. */
   private lastCommand = Promise.resolve();
@@ -192,6 +194,7 @@ export class Workbench {
     this.systems.replaceChildren(...[...this.catalogue.systems, ...ownSystems].map((name) => option(name)));
     this.systems.value = project.system;
     this.building = undefined;
+    this.follows = false;
     clearTimeout(this.buildTimer);
     // A run that has begun stays on view until the user starts the next.
     this.buildTimer = setTimeout(() => this.rebuild(!this.loaded || this.frame?.status.state === 'ready'), delay);
@@ -234,6 +237,7 @@ export class Workbench {
       if (command === 'continue') await this.machine.pause();
       return;
     }
+    this.follows = true;
     const afresh =
       command === 'restart' || !this.isCurrent || (command === 'continue' && (state === 'ended' || state === 'fault'));
     if (afresh && !(await this.rebuild(true))) {
@@ -314,7 +318,7 @@ export class Workbench {
     this.frame = frame;
     const { state, text } = this.describe(frame.status);
     const running = state === 'running';
-    const arrived = frame.stops !== previous?.stops && !running && frame.status.state !== 'ready' && this.isCurrent;
+    const arrived = frame.stops !== previous?.stops && this.follows && this.isCurrent;
     if (arrived && frame.place) this.reveal(frame.place);
     if (frame.findings.length > (previous?.findings.length ?? 0)) this.output.show('Checks');
     if (!running || previous?.status.state !== 'running') this.markEditor();

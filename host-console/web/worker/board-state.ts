@@ -7,10 +7,14 @@ export interface BoardState {
   readonly cycle: number;
   readonly clockHz: number;
   readonly resetKey?: number;
+  readonly exact: boolean;
   /** Board time over wall time, while it runs. */
   readonly speed?: number;
 }
 
-export function boardState({ panel, cycle, system: { clockHz, resetKey } }: Machine, speed?: number): BoardState {
-  return { panel: panel.view(), cycle, clockHz, resetKey, speed };
+export function boardState(
+  { panel, cycle, system: { clockHz, resetKey, timing } }: Machine,
+  speed?: number,
+): BoardState {
+  return { panel: panel.view(), cycle, clockHz, resetKey, speed, exact: timing === 'exact' };
 }
