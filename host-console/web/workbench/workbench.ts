@@ -14,7 +14,7 @@ import { splitter } from '../ui/splitter.ts';
 import { Tabs } from '../ui/tabs.ts';
 import type { Build, BuildService, Catalogue } from '../worker/build-service.ts';
 import type { DebugFrame, Status } from '../worker/debug-service.ts';
-import type { Call } from '../worker/inspection.ts';
+import { type Call, type Place, placeOf } from '../worker/inspection.ts';
 import type { Remote } from '../worker/remote.ts';
 import { offerImage } from './image-dialog.ts';
 import { MachinePanels } from './machine-panels.ts';
@@ -65,8 +65,6 @@ export class Workbench {
   private readonly library = new Map<string, ProjectFile>();
   private addressBreakpoints: number[] = [];
   private inspects = true;
-  /** The editor goes to each stop, but not to the start of a program that was loaded because of an edit. */
-  private follows = false;
   private frame?: DebugFrame;
   /** Commands take turns, so that quick key presses each count. */
   private lastCommand = Promise.resolve();
@@ -194,7 +192,6 @@ export class Workbench {
     this.systems.replaceChildren(...[...this.catalogue.systems, ...ownSystems].map((name) => option(name)));
     this.systems.value = project.system;
     this.building = undefined;
-    this.follows = false;
     clearTimeout(this.buildTimer);
     // A run that has begun stays on view until the user starts the next.
     this.buildTimer = setTimeout(() => this.rebuild(!this.loaded || this.frame?.status.state === 'ready'), delay);
@@ -237,7 +234,6 @@ export class Workbench {
       if (command === 'continue') await this.machine.pause();
       return;
     }
-    this.follows = true;
     const afresh =
       command === 'restart' || !this.isCurrent || (command === 'continue' && (state === 'ended' || state === 'fault'));
     if (afresh && !(await this.rebuild(true))) {
@@ -245,7 +241,9 @@ export class Workbench {
       return;
     }
     if (command === 'continue' || this.output.current === 'Problems') this.output.show('Console');
+    const program = this.loaded?.build.program;
     if (command !== 'restart') await this.machine.resume(command);
+    else if (program) this.revealOwn(placeOf(program, program.entry));
     this.pump.wake();
   }
 
@@ -296,6 +294,11 @@ export class Workbench {
     return true;
   }
 
+  /** That a program starts or ends in the library is no reason to leave the user's file. */
+  private revealOwn(place: Place | undefined): void {
+    if (place && this.projects.find(place.file)) this.reveal(place);
+  }
+
   private markEditor(): void {
     const { place, profile } = (this.isCurrent && this.frame) || {};
     const name = this.editor.file?.name;
@@ -318,8 +321,9 @@ export class Workbench {
     this.frame = frame;
     const { state, text } = this.describe(frame.status);
     const running = state === 'running';
-    const arrived = frame.stops !== previous?.stops && this.follows && this.isCurrent;
-    if (arrived && frame.place) this.reveal(frame.place);
+    const arrived = frame.stops !== previous?.stops && frame.status.state !== 'ready' && this.isCurrent;
+    if (arrived && state === 'ended') this.revealOwn(frame.place);
+    else if (arrived && frame.place) this.reveal(frame.place);
     if (frame.findings.length > (previous?.findings.length ?? 0)) this.output.show('Checks');
     if (!running || previous?.status.state !== 'running') this.markEditor();
 
