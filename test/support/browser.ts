@@ -23,7 +23,14 @@ export function workbenchIn(page) {
     tab: (name) => page.getByRole('tab', { name }).click(),
     status: () => text('.status:visible'),
     /** Resolves once a visible element holds the text. */
-    sees: (selector, hasText) => page.locator(`${selector}:visible`, { hasText }).first().waitFor(),
+    async sees(selector, hasText) {
+      try {
+        await page.locator(`${selector}:visible`, { hasText }).first().waitFor();
+      } catch (cause) {
+        const shown = await page.locator(`${selector}:visible`).allInnerTexts();
+        throw new Error(`${selector} never showed ${hasText}. It shows: ${shown.join(' | ').slice(0, 600)}`, { cause });
+      }
+    },
     cycles: async () => Number((await text('output[aria-label=Cycles]:visible')).replaceAll(',', '')),
     register: (name) => text(`.registers [data-key=${name}] code`),
     text,

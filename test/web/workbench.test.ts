@@ -343,12 +343,13 @@ inBrowser('flashes an emulated board through a stand-in for Web Serial, and talk
   await user.openExample('guess');
   await user.tab('Real board');
   const [download] = await Promise.all([page.waitForEvent('download'), user.press('monitor.elf')]);
-  cable.plugInto(readFileSync(await download.path()));
+  const running = cable.plugInto(readFileSync(await download.path()));
   onTestFinished(() => cable.unplug());
   await user.press('Choose a port');
   for (const _ of ['from the monitor', 'from the running program']) {
     await user.press('Flash and run');
-    await user.sees('.status', 'Flashed, verified and started. Connected at 115200 baud, 8O2');
+    await user.sees('.status', /Connected|Check/);
+    expect(await user.status()).toBe('Flashed, verified and started. Connected at 115200 baud, 8O2');
     await cable.spoilStream();
     await eventually(() => user.consoleText()).toBe('Press a key to begin.');
     await page.keyboard.press('Enter');
@@ -357,6 +358,7 @@ inBrowser('flashes an emulated board through a stand-in for Web Serial, and talk
     await user.sees('.console', /50 is too|it is 50/);
   }
   await cable.unplug();
+  await running;
   await user.sees('.status', 'The port has gone');
 });
 
