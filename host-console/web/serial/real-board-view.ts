@@ -62,7 +62,9 @@ export class RealBoardView {
     button('Flash and run', () => this.start(true), { icon: 'flash', class: 'primary' }),
     button('Console only', () => this.start(false)),
   ];
-  private readonly stopper = button('Disconnect', () => this.disconnect());
+  private readonly stopper = button('Disconnect', () =>
+    this.disconnect().then(() => this.report('ready', 'Disconnected')),
+  );
   private port?: SerialPort;
   private line?: WebSerialChannel;
   private raw = false;
@@ -148,7 +150,6 @@ export class RealBoardView {
     this.line = this.console.onInput = undefined;
     line?.close();
     await line?.released;
-    this.report('ready', 'Disconnected');
   }
 
   private async start(flashes: boolean): Promise<void> {
@@ -157,8 +158,8 @@ export class RealBoardView {
     let line: WebSerialChannel | undefined;
     this.busy = true;
     try {
-      await this.disconnect();
       this.report('paused', 'Connecting');
+      await this.disconnect();
       const project = this.currentProject();
       const { program, system, diagnostics } = await this.builder.build(project, { besideMonitor: flashes });
       const error = diagnostics.find(({ severity }) => severity === 'error');
