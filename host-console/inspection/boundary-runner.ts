@@ -54,15 +54,14 @@ export class BoundaryRunner implements Accelerator {
     return undefined;
   }
 
+  /** Only an offer that is taken is followed by one at the very next instruction. */
   offer(pc: number, time: number): boolean {
     // An unused encoding is fetched twice.
-    if (time === this.reported) return false;
+    if (time !== this.reported) this.hasEnded = this.listener.atBoundary(pc >>> 0, this.epoch + time);
     this.reported = time;
-    if (!this.listener.atBoundary(pc >>> 0, this.epoch + time)) return false;
-    // Claiming the rest of the stint ends it, and `run` puts the clock back.
-    this.hasEnded = true;
     this.pc = pc;
-    this.time = this.length;
+    // Claiming the rest of the stint ends it, and `run` puts the clock back.
+    this.time = this.hasEnded ? this.length : time;
     return true;
   }
 
