@@ -27,6 +27,8 @@ const GROUPS: readonly (readonly [encodings: number[], mnemonic: string, Quirk?]
   [opx(0x23, 0x33), 'sll'],
   [opx(0x11, 0x15, 0x19), 'jmp', 'copiesTarget'],
   [opx(0x2c, 0x3c, 0x3d), 'trap'],
+  // The debug module's own break, which was not measured.
+  [opx(0x35), 'break'],
   [opx(0x3e, 0x3f), 'add', 'clearsPie'],
 ];
 
