@@ -35,7 +35,7 @@ export class CodeCache {
 
   constructor(
     private readonly cpu: Cpu,
-    /** Told the entry of a piece whose code has been overwritten. */
+    /** Told the entry of a piece whose code has been overwritten, or has got a breakpoint. */
     private readonly onStale: (pc: number) => void,
   ) {
     this.storage = cpu.bus.storage;
@@ -82,26 +82,26 @@ export class CodeCache {
   }
 
   /** Forgets the pieces that hold a word. */
-  forget(index: number, onEach?: (pc: number) => void): void {
+  forget(index: number, onEach: (pc: number) => void = this.onStale): void {
     const { entries, marks } = this.storage;
     const source = this.sources.get(index);
     if (!source) return;
     for (const piece of source.pieces) {
       if (entries[piece.index] !== piece.slot) continue;
       entries[piece.index] = 0;
-      onEach?.(piece.pc);
+      onEach(piece.pc);
     }
     this.sources.delete(index);
     marks[index] = Mark.Plain;
   }
 
   forgetAll(): void {
-    for (const index of this.sources.keys()) this.forget(index);
+    for (const index of this.sources.keys()) this.forget(index, () => {});
   }
 
   private checkWord(index: number): void {
     const source = this.sources.get(index);
-    if (source && source.word !== this.storage.words[index]) this.forget(index, this.onStale);
+    if (source && source.word !== this.storage.words[index]) this.forget(index);
   }
 
   private noteSource(index: number, piece: Piece): void {

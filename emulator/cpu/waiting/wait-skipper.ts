@@ -17,6 +17,9 @@ const LONGEST_ROUND = 256;
 const MAX_VISITS = 4;
 /** A wait of fewer cycles saves less than finding it costs. */
 const WORTHWHILE_WAIT = 10_000;
+/** After a wait the program is given so long to leave the loop, and then so long to come back to it. */
+const LEAVING = 384;
+const ERRAND = 8192;
 const MAX_CLOCKS = 32;
 
 /** A wait that has been proved. */
@@ -35,8 +38,11 @@ export class WaitSkipper implements Engine {
   /** How many instructions were counted without being run. */
   skipped = 0;
   private wait: Wait | undefined;
+  private lastRound = 0;
   private pause = FIRST_PAUSE;
   private untilLook = FIRST_PAUSE;
+  /** The loop that was last waited in, while the program may be on its way back. Looks before that would be wasted. */
+  private home: ReadonlySet<number> | undefined;
   private readonly clocks = new Map<string, LoopClock>();
 
   constructor(
@@ -72,12 +78,19 @@ export class WaitSkipper implements Engine {
         const { cycle } = state;
         stop = this.runTo(cycle + this.untilLook, limits);
         this.untilLook -= state.cycle - cycle;
+      } else if (this.home && !breakpoints?.size) {
+        stop = this.runTo(state.cycle + ERRAND, { untilCycle, passStops, breakpoints: this.home });
+        this.home = undefined;
+        this.untilLook = FIRST_PAUSE;
+        if (stop?.reason === 'breakpoint') stop = undefined;
       } else {
         const found = this.look(limits);
         if (found && 'round' in found) wait = found;
         else stop = found;
         const worthwhile = wait && wait.round.steadyUntil - state.cycle > WORTHWHILE_WAIT;
-        this.untilLook = this.pause = worthwhile ? FIRST_PAUSE : Math.min(2 * this.pause, LONGEST_PAUSE);
+        this.pause = worthwhile ? FIRST_PAUSE : Math.min(2 * this.pause, LONGEST_PAUSE);
+        this.untilLook = worthwhile ? LEAVING : this.pause;
+        this.home = worthwhile ? new Set([state.pc]) : undefined;
       }
       if (stop) return stop;
     }
@@ -96,7 +109,7 @@ export class WaitSkipper implements Engine {
   private look(limits: RunLimits): Wait | Stop | undefined {
     const { state } = this.cpu;
     const round = new Round(this.cpu);
-    const longest = Math.min(LONGEST_ROUND, (FIRST_ROUND * this.pause) / FIRST_PAUSE);
+    const longest = Math.min(LONGEST_ROUND, Math.max(this.lastRound, (FIRST_ROUND * this.pause) / FIRST_PAUSE));
     const { pc } = state;
     let visits = 0;
     while (
@@ -110,6 +123,7 @@ export class WaitSkipper implements Engine {
       if (state.pc !== pc) continue;
       visits++;
       if (round.isComplete) {
+        this.lastRound = round.steps.length;
         return { round, clock: this.clockFor(round), origin: state.instructions, passStops: limits.passStops };
       }
     }
