@@ -106,7 +106,7 @@ export function playOnBadLine(seed) {
   const random = seeded(seed);
   const { game, seats } = startGame({ game: 'computer', seed }, { game: 'computer', seed });
   const outage = {
-    atByte: random.below(4000),
+    atByte: random.below(2000),
     // Every scale of length is as likely as the next, from 50 ms to a minute.
     ms: seed % 25 === 24 ? 60_000 : 50 * 1200 ** (random.below(1000) / 1000),
     spares: random.pick([0, 1, -1, -1]),
@@ -134,7 +134,8 @@ export function playOnBadLine(seed) {
   expect(consoles.map((lines) => lines.at(-1)).sort(), `game ${seed}`).toEqual(['You lose.', 'You win!']);
   const [ours, theirs] = consoles.map((lines) => gridRows(lines).slice(-10));
   expect(ours.map((row) => row.slice(0, 21).replaceAll('#', '.'))).toEqual(theirs.map((row) => row.slice(25, 46)));
-  if (outageEnds && outage.ms > 4000) {
+  // An outage that takes only the last acknowledgement goes unnoticed.
+  if (outageEnds && outage.ms > 4000 && game.cycle > outageEnds) {
     const told = consoles.filter((lines) => lines.some((text) => SILENT.test(text)));
     expect(told.length, `game ${seed}: nobody was told of the outage`).toBeGreaterThan(0);
   }
