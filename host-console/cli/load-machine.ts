@@ -4,6 +4,7 @@ import { InputError } from '../../assembler/image/input-error.ts';
 import { findSymbol, type Program } from '../../assembler/image/program.ts';
 import { Machine } from '../../emulator/machine.ts';
 import { misfitOf, presetFitting } from '../../emulator/system/fit.ts';
+import { PRESETS } from '../../emulator/system/presets.ts';
 import { statOf } from '../node/files.ts';
 import { printDiagnostic } from '../node/style.ts';
 import { chooseSystem, SYSTEM_OPTIONS } from './choose-system.ts';
@@ -42,8 +43,10 @@ function systemHeaderBeside(path: string): string | undefined {
 function refuseMisfit(program: Program, { system }: Machine, path: string, systemWasChosen: boolean): void {
   const misfit = misfitOf(program, system);
   if (!misfit) return;
-  const better = systemHeaderBeside(path) ?? presetFitting(program)?.name;
-  const cure = better ? `Try --system ${better}` : 'Give --system the .sopcinfo or the system.h that it was built for';
+  const better = systemHeaderBeside(path) ?? (PRESETS.has(system.name) ? presetFitting(program)?.name : undefined);
+  const cure = better
+    ? `Try --system ${better}`
+    : 'Give --system the .sopcinfo or the system.h that it was built for, or place a source with --text-base';
   // Someone who names a system may know better, as long as the program can be loaded at all.
   if (!misfit.loads || (misfit.isForAnother && !systemWasChosen)) throw new InputError(`${misfit.problem}. ${cure}`);
   printDiagnostic({
