@@ -40,10 +40,10 @@ export function consoleSettings({ raw = false, log: path, linger }: Values<typeo
   return { raw, lingerMs, log };
 }
 
-/** Resolves when the user has had enough. `line` is the port's own, for `--raw`. */
-export async function runConsole(port: FramePort, line: ByteChannel, settings: ConsoleSettings): Promise<void> {
+/** Resolves when the user has had enough. */
+export async function runConsole(port: FramePort, settings: ConsoleSettings): Promise<void> {
   if (port.failure) throw port.failure;
-  const board = settings.raw ? line : (await tether(port)).console;
+  const board: ByteChannel = settings.raw ? port.line : (await tether(port)).console;
   if (isInteractive()) printNote('connected. Ctrl-C leaves, and the program runs on');
   const terminal = isInteractive() ? new Terminal(0) : undefined;
   const { stdin } = process;

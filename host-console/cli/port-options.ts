@@ -3,7 +3,7 @@ import { InputError } from '../../assembler/image/input-error.ts';
 import type { AdapterSettings } from '../../emulator/serial-adapter.ts';
 import type { SystemDescription } from '../../emulator/system/system.ts';
 import type { ByteChannel } from '../link/byte-channel.ts';
-import { FramePort } from '../link/frame-port.ts';
+import { FramePort, PATIENCE_MS } from '../link/frame-port.ts';
 import { defaultMonitorBase } from '../link/monitor-image.ts';
 import { hostSettings } from '../link/serial-channel.ts';
 import { listPorts, openSerialPort, type PortEntry } from '../node/serial-port.ts';
@@ -14,6 +14,7 @@ import { parseNumber, text, UsageError, type Values } from './command.ts';
 export const LINE_OPTIONS = {
   baud: text("The port's baud rate (default: the system's, 115200)"),
   'line-format': text('Data bits, parity and stop bits (default: 8O2 for the stock UART, 8N1 for avalon)'),
+  timeout: text('The seconds for which a board may stay silent (default: 5)'),
 } as const;
 
 export const MONITOR_OPTIONS = {
@@ -78,5 +79,8 @@ export async function openPort(
 
 /** Opens `--port`, for frames. */
 export async function openFramePort(options: PortValues, system: SystemDescription): Promise<FramePort> {
-  return new FramePort(await openPort(options.port, options, system), wallClock, lineSettings(options, system));
+  const seconds = parseNumber('--timeout', options.timeout, 86_400) ?? PATIENCE_MS / 1000;
+  if (!seconds) throw new UsageError('--timeout must be at least 1 second');
+  const line = await openPort(options.port, options, system);
+  return new FramePort(line, wallClock, lineSettings(options, system), 1000 * seconds);
 }

@@ -5,6 +5,8 @@ import type { ByteChannel } from './byte-channel.ts';
 import type { Clock } from './clock.ts';
 import { encodeFrame, type Frame, FrameDecoder } from './frames.ts';
 
+/** How long a board may stay silent before the host gives up. */
+export const PATIENCE_MS = 5000;
 const MAX_STRAY_BYTES = 1 << 16;
 
 /** As in `115200 baud, 8O2`. */
@@ -23,9 +25,10 @@ export class FramePort {
   private idleFrom = 0;
 
   constructor(
-    private readonly line: ByteChannel,
+    readonly line: ByteChannel,
     readonly clock: Clock,
     readonly settings: AdapterSettings = STOCK_HOST_SETTINGS,
+    readonly patienceMs: number = PATIENCE_MS,
   ) {
     line.onData = (bytes) => this.take(bytes);
     line.onClose = (error) => this.end(error);

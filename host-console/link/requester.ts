@@ -1,11 +1,10 @@
 import { InputError } from '../../assembler/image/input-error.ts';
 import { describeLine, type FramePort } from './frame-port.ts';
 
-/** How long a board may stay silent before the host gives up. */
-export const PATIENCE_MS = 5000;
+export { PATIENCE_MS } from './frame-port.ts';
+
 /** For an adapter's latency and the board's work on a frame. */
 const TURNAROUND_MS = 100;
-const MAX_TURNAROUND_MS = 2000;
 const MAX_BACK_OFF = 6;
 
 export interface RequestOptions {
@@ -45,7 +44,7 @@ export class Requester {
       if (!ack) return;
       const take = this.waiting.get(sequence);
       // A second answer shows that a request was repeated too soon.
-      this.turnaround = Math.min(Math.max(this.turnaround * (take ? 0.95 : 3), TURNAROUND_MS), MAX_TURNAROUND_MS);
+      this.turnaround = Math.min(Math.max(this.turnaround * (take ? 0.95 : 3), TURNAROUND_MS), 0.4 * port.patienceMs);
       if (!take) this.busyAt = port.clock.now();
       take?.(payload);
     });
@@ -54,7 +53,7 @@ export class Requester {
   /** `accepts` can turn away an answer that was meant for an earlier host. */
   request(
     payload: Uint8Array,
-    { workMs = 0, answerBytes = 0, patienceMs = PATIENCE_MS }: RequestOptions = {},
+    { workMs = 0, answerBytes = 0, patienceMs = this.port.patienceMs }: RequestOptions = {},
     accepts: (answer: Uint8Array) => boolean = () => true,
   ): Promise<Uint8Array> {
     const { port, channel, waiting } = this;

@@ -4,13 +4,12 @@ import type { ByteChannel } from './byte-channel.ts';
 import { describeLine, type FramePort } from './frame-port.ts';
 import { encodeFrame, type Frame, FrameDecoder } from './frames.ts';
 import * as protocol from './protocol.ts';
-import { noAnswer, PATIENCE_MS } from './requester.ts';
+import { noAnswer } from './requester.ts';
 
 /** With its frame this fits the stock port's FIFO, however long the program looks away. */
 const MAX_TYPING = 48;
 const RETRY_MS = 90;
 const MAX_RETRY_MS = 500;
-const MAX_ROUND_TRIP_MS = 1200;
 /** How often an idle board is asked, in case it has sent something that was lost. */
 const IDLE_MS = 300;
 
@@ -108,7 +107,7 @@ export class TetheredConsole implements ByteChannel {
     this.cancelTimer?.();
     if (this.state === 'closed') return;
     this.cancelTimer = port.clock.after(ms, () => {
-      if (this.misses < 3 || port.clock.now() - this.heardAt < PATIENCE_MS) this.send();
+      if (this.misses < 3 || port.clock.now() - this.heardAt < port.patienceMs) this.send();
       else this.fail(this.silence());
     });
   }
@@ -124,7 +123,7 @@ export class TetheredConsole implements ByteChannel {
     if (!ack || this.state === 'closed' || payload.length < protocol.CONSOLE_HEADER_BYTES) return;
     this.heardAt = this.port.clock.now();
     const sentAt = this.sentAt.get(sequence);
-    if (sentAt !== undefined) this.roundTrip = Math.min(this.heardAt - sentAt, MAX_ROUND_TRIP_MS);
+    if (sentAt !== undefined) this.roundTrip = Math.min(this.heardAt - sentAt, this.port.patienceMs / 4);
     const view = new DataView(payload.buffer, payload.byteOffset);
     const kind = payload[At.Kind];
     if (payload[At.Version] !== protocol.CONSOLE_VERSION) {

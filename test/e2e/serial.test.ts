@@ -11,6 +11,8 @@ import { boardOnPty, ptyPair, standIn } from '../support/stand-in.ts';
 import { needs } from '../support/tools.ts';
 
 const GAME_MS = 300_000;
+/** On a busy machine the emulated boards fall far behind real time. */
+const PATIENT = ['--timeout', '60'];
 const SHOUT = `.include "de1.inc"
 function main
         movi    r4, '!'
@@ -36,7 +38,7 @@ test.for([
 ])('on %s: flash, play a whole game, and flash again', { timeout: GAME_MS }, async ([, system], context) => {
   needs(context, 'socat');
   const { port, folder } = await standIn(system);
-  const on = ['--port', port, ...system];
+  const on = ['--port', port, ...system, ...PATIENT];
   expect(await finish(['flash', 'battleship', ...on])).toMatchObject({
     status: 0,
     stderr: expect.stringMatching(/wrote \d+ of \d+ bytes.*verified and started/s),
@@ -63,7 +65,7 @@ test('a tethered board plays one in the classroom wiring, through the relay', { 
   needs(context, 'socat');
   const [tethered, classroom] = await Promise.all([standIn(), boardOnPty(['battleship'])]);
   classroom.run.type('side 1 id 77 pause off computer');
-  const ours = await finish(['play', '--auto', '--port', tethered.port, '--link', classroom.port]);
+  const ours = await finish(['play', '--auto', '--port', tethered.port, '--link', classroom.port, ...PATIENT]);
   expect(ours).toMatchObject({ status: 0, stdout: expect.stringMatching(/^You (win!|lose\.)$/m) });
   const theirs = await classroom.run.readUntil(/^You (win!|lose\.)$/m);
   expect(theirs).toContain(ours.stdout.includes('You win!') ? 'You lose.' : 'You win!');

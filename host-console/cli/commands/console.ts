@@ -1,9 +1,7 @@
-import { FramePort } from '../../link/frame-port.ts';
-import { wallClock } from '../../node/wall-clock.ts';
 import { CONSOLE_OPTIONS, consoleSettings, runConsole } from '../board-console.ts';
 import { chooseSystem, SYSTEM_OPTIONS } from '../choose-system.ts';
 import { defineCommand } from '../command.ts';
-import { lineSettings, openPort, PORT_OPTIONS } from '../port-options.ts';
+import { openFramePort, PORT_OPTIONS } from '../port-options.ts';
 
 export default defineCommand({
   usage: '[--port PATH]',
@@ -12,10 +10,9 @@ export default defineCommand({
   async run(options) {
     const system = await chooseSystem(options);
     const settings = consoleSettings(options);
-    const line = await openPort(options.port, options, system);
-    const port = new FramePort(line, wallClock, lineSettings(options, system));
+    const port = await openFramePort(options, system);
     try {
-      await runConsole(port, line, settings);
+      await runConsole(port, settings);
     } finally {
       port.close();
     }

@@ -1,16 +1,14 @@
 import { sleep } from '../../link/clock.ts';
 import { checkFits } from '../../link/flasher.ts';
-import { FramePort } from '../../link/frame-port.ts';
 import { systemForPrograms } from '../../link/monitor-image.ts';
 import { refuseOverwrite } from '../../node/files.ts';
-import { wallClock } from '../../node/wall-clock.ts';
 import { CONSOLE_OPTIONS, consoleSettings, runConsole } from '../board-console.ts';
 import { chooseSystem, SYSTEM_OPTIONS } from '../choose-system.ts';
 import { defineCommand, flag } from '../command.ts';
 import { flashWithProgress } from '../flash-board.ts';
 import { codeAddress, MACHINE_OPTIONS } from '../load-machine.ts';
 import { LOAD_OPTIONS, loadProgram } from '../load-program.ts';
-import { lineSettings, MONITOR_OPTIONS, monitorBase, openPort, PORT_OPTIONS } from '../port-options.ts';
+import { MONITOR_OPTIONS, monitorBase, openFramePort, PORT_OPTIONS } from '../port-options.ts';
 
 /** For the monitor's further answers to the start command, which a raw console should not show. */
 const SETTLE_MS = 100;
@@ -29,7 +27,6 @@ export default defineCommand({
   },
   async run(options, files) {
     const system = await chooseSystem(options);
-    const settings = lineSettings(options, system);
     const base = monitorBase(options, system);
     const loaded = loadProgram(files, options, systemForPrograms(system, base));
     const program = { ...loaded, entry: codeAddress('--entry', options.entry, loaded) ?? loaded.entry };
@@ -37,12 +34,11 @@ export default defineCommand({
     if (options.log) refuseOverwrite(options.log, [...files, ...program.sources.keys()]);
     const attach = options.console || options.raw || options.log !== undefined ? consoleSettings(options) : undefined;
 
-    const line = await openPort(options.port, options, system);
-    const port = new FramePort(line, wallClock, settings);
+    const port = await openFramePort(options, system);
     try {
       await flashWithProgress(port, program, system, base);
-      if (attach?.raw) await sleep(wallClock, SETTLE_MS);
-      if (attach) await runConsole(port, line, attach);
+      if (attach?.raw) await sleep(port.clock, SETTLE_MS);
+      if (attach) await runConsole(port, attach);
     } finally {
       port.close();
     }

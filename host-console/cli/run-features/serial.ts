@@ -5,7 +5,11 @@ import { LINE_OPTIONS, openPort } from '../port-options.ts';
 import { defineRunFeature } from '../run-feature.ts';
 
 export default defineRunFeature({
-  options: { serial: text('Attach the RS-232 port to this serial device or pty'), ...LINE_OPTIONS },
+  options: {
+    serial: text('Attach the RS-232 port to this serial device or pty'),
+    baud: LINE_OPTIONS.baud,
+    'line-format': LINE_OPTIONS['line-format'],
+  },
   async start(options, { machine }) {
     if (options.serial === undefined) return {};
     // The options set the outside port. Bytes that it has received whole reach the board in the format that suits it.
