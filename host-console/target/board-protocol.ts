@@ -1,7 +1,7 @@
 // The host's side of the debug channel: see docs/board-debugging.md and firmware/monitor/debug.s.
 import { InputError } from '../../assembler/image/input-error.ts';
 import { describeLine, type FramePort } from '../link/frame-port.ts';
-import { CHANNEL_DEBUG } from '../link/protocol.ts';
+import { CHANNEL_DEBUG, FRAME_FLAG } from '../link/protocol.ts';
 import { NoAnswerError, PATIENCE_MS } from '../link/requester.ts';
 
 const VERSION = 1;
@@ -25,6 +25,8 @@ export const enum Saved {
 
 export const STUB_BYTES = 16;
 const RETRY_MS = 250;
+/** How many times the board is asked after what looks like a damaged report. */
+const ASKS_AFTER_DAMAGE = 10;
 
 export const scratchAddress = (context: Uint32Array): number =>
   context[Saved.Self] + 4 * (HEADER_WORDS + Saved.Scratch);
@@ -35,6 +37,7 @@ export class DebugChannel {
   stopped?: Uint32Array;
   private run: number | undefined;
   private started = false;
+  private asksDue = 0;
   private problem?: InputError;
   private wake?: () => void;
 
@@ -59,6 +62,8 @@ export class DebugChannel {
     this.run = ((this.run ?? 0) + 1) >>> 0;
     this.stopped = undefined;
     this.started = false;
+    this.asksDue = 0;
+    this.port.takeStray();
     const words = Uint32Array.of(VERSION, this.run, ...context.subarray(0, Saved.Ipending));
     await this.repeat(new Uint8Array(words.buffer), () => this.started);
   }
@@ -70,6 +75,10 @@ export class DebugChannel {
 
   async awaitStop(ms: number): Promise<Uint32Array | undefined> {
     await this.wait(ms, () => this.stopped !== undefined);
+    // A program may be reading the port, so it is sent nothing without cause. Text has no zeros.
+    const stray = this.port.takeStray();
+    if (stray.includes(FRAME_FLAG) && stray.includes(0)) this.asksDue = ASKS_AFTER_DAMAGE;
+    if (!this.stopped && this.asksDue-- > 0) this.ask();
     return this.stopped;
   }
 

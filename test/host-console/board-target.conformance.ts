@@ -33,7 +33,7 @@ test.each([
 test('the bundled game is stopped at a breakpoint, played, halted and stepped', async () => {
   const session = await debugBoard(firmware);
   const { type, start, core, board, target } = session;
-  expect(await type('break events_wait', 'continue', 'backtrace')).toMatch(/in events_wait[\s\S]*in _start/);
+  expect(await type('break events_wait', 'continue', 'backtrace')).toMatch(/in events_wait[\s\S]*in main/);
   expect(session.output).toMatch(/^Battleship/);
   await target.sendInput(Buffer.from('solo\n'));
   await type('delete');

@@ -61,3 +61,16 @@ test('a program that uses the library prints, takes input, is halted, ends and r
   expect((await target.readRegisters()).pc).toBe(address('here'));
   expect(session.output).toBe('one\ntwo!one\ntwo');
 });
+
+test('a stop whose report is damaged is still heard of', async () => {
+  const { type, start, board, target, address } = await debugBoard(
+    '_start: movia r8, 200000\n 1: subi r8, r8, 1\n bne r8, zero, 1b\n end: break',
+  );
+  const running = start('continue');
+  await board.pass(100);
+  let count = 0;
+  board.spoil = (bytes, towards) => bytes.map((byte) => (towards === 'host' && ++count === 50 ? ~byte : byte));
+  await type(running);
+  expect(count).toBeGreaterThan(2 * 180);
+  expect((await target.readRegisters()).pc).toBe(address('end'));
+});
