@@ -51,7 +51,7 @@ export class Machine {
     for (const description of system.devices) this.attach(description, createDevice(description, this));
     this.cpu = new Cpu(system.cpu, this.bus);
     if (options.engine !== 'interpreter') this.translator = new Translator(this.cpu, options.translateAtOnce ?? false);
-    this.engine = new WaitSkipper(this.cpu, new Interpreter(this.cpu, this.translator));
+    this.engine = new WaitSkipper(this.cpu, new Interpreter(this.cpu, this.translator), new Interpreter(this.cpu));
     const devices = this.bus.devices.map(({ device }) => device);
     this.console = devices.find((device) => device instanceof JtagUart);
     this.serial = devices.find((device): device is SerialDevice => 'receive' in device);

@@ -48,6 +48,8 @@ export class WaitSkipper implements Engine {
   constructor(
     private readonly cpu: Cpu,
     private readonly engine: Engine,
+    /** Runs the few instructions around a wait, which would never repay their translation. */
+    private readonly interpreter: Engine,
   ) {}
 
   /** Left alone, the program does nothing but wait before this cycle. */
@@ -158,7 +160,8 @@ export class WaitSkipper implements Engine {
 
   /** Returns why the run stops, unless it is only that `cycle` has come. */
   private runTo(cycle: number, { untilCycle, breakpoints, passStops }: RunLimits): Stop | undefined {
-    const stop = this.engine.run({ untilCycle: Math.min(cycle, untilCycle), breakpoints, passStops });
+    const engine = this.lastRound > 0 && this.pause === FIRST_PAUSE ? this.interpreter : this.engine;
+    const stop = engine.run({ untilCycle: Math.min(cycle, untilCycle), breakpoints, passStops });
     return stop.reason === 'cycle-limit' ? undefined : stop;
   }
 
