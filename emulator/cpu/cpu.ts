@@ -34,6 +34,7 @@ export interface Warning {
 
 const POWER_UP_REGISTER = 0xdeadbeef;
 const CPUID = 5;
+const NOP = 0x0001883a;
 
 /** The HAL's `_exit` runs `cmpltui r0, r0, N` with one of two numbers, then branches to itself. Any other word gives -1. */
 export const exitStatusMarkedBy = (word: number): number => (word === 0x002af0b0 ? 0 : word === 0x002af070 ? 1 : -1);
@@ -123,6 +124,12 @@ export class Cpu {
     this.state.bstatus = this.state.status;
     this.state.status = 0;
     return this.description.breakAddress | 0;
+  }
+
+  /** Whether a jump is the `br` of `1: nop; br 1b`, with which newer compilers end the HAL's `_exit`. */
+  closesNopLoop(operation: Operation, pc: number, target: number): boolean {
+    const memory = operation === Operation.Br && ((pc - target) | 0) === 4 ? this.bus.memoryAt(target) : undefined;
+    return !!memory && this.bus.storage.words[(memory.start + this.bus.offsetIn(memory, target)) >>> 2] === NOP;
   }
 
   /** Whether an instruction that leads back to itself ends the run. */

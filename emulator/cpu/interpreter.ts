@@ -216,7 +216,7 @@ export class Interpreter implements Engine {
           from = pc;
           horizon = 0;
         }
-        if (next & 3 || next === pc) {
+        if (next & 3 || next === pc || (operation === Operation.Br && signed === -8)) {
           stop = this.checkJump(operation, next, pc, started);
           next &= ~3;
           if (stop !== undefined) {
@@ -286,7 +286,8 @@ export class Interpreter implements Engine {
     const { cpu, fetcher } = this;
     const cycle = fetcher.epoch + started;
     if (target & 3) cpu.warn('misaligned-jump', pc, cycle, target);
-    if (target !== pc || this.passStops) return undefined;
+    const endsExit = cpu.state.exitStatus >= 0 && cpu.closesNopLoop(operation, pc, target);
+    if ((target !== pc && !endsExit) || this.passStops) return undefined;
     const stop = operation === Operation.Break ? 'break' : cpu.endingOf(operation, cycle);
     if (stop) fetcher.cancel(started);
     return stop;

@@ -47,5 +47,6 @@ export function instructionAt(cpu: Cpu, memory: Memory, pc: number): Instruction
   if (operation === Operation.Call || operation === Operation.Jmpi) target = jumpTarget(word, pc);
   else if (operation === Operation.Br || isConditional(operation)) target = branchTarget(word, pc);
   if (target === pc || (target ?? 0) & 3 || exitStatusMarkedBy(word) >= 0) return undefined;
+  if (target !== undefined && cpu.closesNopLoop(operation, pc, target)) return undefined;
   return { pc, word, operation, target, windows: NONE, guesses: NONE };
 }

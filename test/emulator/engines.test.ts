@@ -55,6 +55,15 @@ test('where WebAssembly may not be compiled, the interpreter serves', () => {
   expect([machine.registers[2], machine.translator.translated]).toEqual([3 * ROUNDS, 0]);
 });
 
+test.each([{ engine: 'interpreter' }, { translateAtOnce: true }])(
+  '_exit may end in a loop with a nop, given %j',
+  (options) => {
+    const machine = new Machine(undefined, options);
+    machine.load(build('_start: cmpltui zero, zero, 0xabc1; nop; 1: nop; br 1b'));
+    expect(machine.run({ untilCycle: 1e6 })).toEqual({ reason: 'exit', status: 1 });
+  },
+);
+
 test('every encoding can be run', () => {
   for (const word of range(64).flatMap((code) => [code, 0x3a | (code << 11)])) {
     const machine = new Machine();
