@@ -39,6 +39,11 @@ export function assemble(files: readonly SourceFile[], options: AssembleOptions 
     // Linking goes ahead after errors, so that undefined symbols are reported in the same run.
     const { program, objects } = link(files.map(build), () => library().map(build), options, reporter);
     if (reporter.failed) return { diagnostics };
+    if (!program.sections.length) {
+      reporter.warn('the program is empty', undefined, {
+        hint: 'check that the source was saved, and has code before .end',
+      });
+    }
     if (!options.listing) return { program, diagnostics };
     return { program, diagnostics, listing: writeListing(objects, program, options.listing) };
   } catch (error) {

@@ -28,8 +28,8 @@ const DIALECTS: readonly Dialect[] = [
   processor('MIPS', '(?:l[wia]|sw|addi?u?|jr|move)[ \\t]+\\$\\w'),
   processor('RISC-V', '(?:l[wia]|sw|mv|jalr?)[ \\t]+(?:[astx]\\d+|ra),|ecall'),
   processor(
-    'an 8-bit processor with registers k0 to k3',
-    '(?:\\d+[ \\t]+)?(?:(?:load|store|add|sub|nand|shift[lr]?)[ \\t]+k[0-3]\\b|db[ \\t]+%[01])',
+    'an 8-bit processor of a logic course',
+    '(?:\\w{1,80}[ \\t]+)?(?:(?:load|store|add|sub|nand|shift[lr]?)[ \\t]+k[0-3]\\b|db[ \\t]+%[01]|ori[ \\t]+\\d)',
   ),
   processor('x86', '(?:mov|push|pop|xor)[lq]?[ \\t]+%?[er]?(?:[a-d]x|[sb]p|[sd]i)\\b'),
   {

@@ -44,10 +44,14 @@ export class Toolchain {
   build(files: readonly SourceFile[], options: BuildOptions = {}): AssembleResult {
     const { system = DE1 } = options;
     let usesLibrary = false;
+    const includes = new Map<string, SourceFile | undefined>();
     const findFile: FindFile = (name, from) => {
       const own = from.startsWith(BUNDLE_PREFIX) ? undefined : options.findFile?.(name, from);
       if (own && 'path' in own) return own;
-      const bundled = this.findInclude(name, from, system);
+      // Nearly every file asks for the same few, some of which are generated.
+      const key = `${from.slice(0, from.lastIndexOf('/'))}\n${name}`;
+      const bundled = includes.get(key) ?? this.findInclude(name, from, system);
+      includes.set(key, bundled);
       usesLibrary ||= bundled?.path === `${BUNDLE_PREFIX}lib/de1.inc`;
       return bundled ?? own ?? { tried: [] };
     };

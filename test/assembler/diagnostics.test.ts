@@ -21,6 +21,8 @@ test.each([
   ['Loop: br loop', /'loop' is not defined; did you mean 'Loop'/],
   ['.equ SIZE, 4\n.rept SIZ\n.endr', /did you mean 'SIZE'/],
   ['again add r2, r2, r2\nbr again', /write 'again:'/],
+  ['# nothing', /the program is empty/],
+  ['; count\nloop add k1,k2\nori 16', /8-bit processor/],
   ['push r2', /subi sp, sp, 4/],
   ['jmp r31', /write ret/],
   ['br away\n.end\naway: nop', /after the .end on line 2/],

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Machine } from '../../emulator/machine.ts';
@@ -20,7 +20,12 @@ const FAIL_EVERYWHERE = {
 function runtimePicker(paths) {
   const providers = new Map();
   const namesIn = (path, pattern) => [...readFileSync(path, 'latin1').matchAll(pattern)].map(([, name]) => name);
-  for (const path of paths) for (const name of namesIn(path, /\.(?:global|weak)\s+(\w+)/g)) providers.set(name, path);
+  for (const path of paths) {
+    // GCC also writes .global for the routines that a file only calls.
+    const defined = namesIn(path, /^(?:\t\.set\t)?(\w+)[:,]/gm);
+    for (const name of namesIn(path, /\.(?:global|weak)\s+(\w+)/g))
+      if (defined.includes(name)) providers.set(name, path);
+  }
   return (test) => {
     const chosen = new Set([test]);
     const own = new Set(namesIn(test, /^(\w+):/gm));
@@ -31,6 +36,14 @@ function runtimePicker(paths) {
     }
     return [...chosen].slice(1);
   };
+}
+
+/** GNU as turns .cfi directives into an .eh_frame section, which we do not make. One test has them. */
+function withoutFrameNotes(path, work) {
+  const text = readFileSync(path, 'latin1');
+  if (!text.includes('.cfi_')) return path;
+  writeFileSync(join(work, 'plain.s'), text.replace(/^\t\.cfi_.*/gm, ''), 'latin1');
+  return join(work, 'plain.s');
 }
 
 function passesHere(program) {
@@ -62,8 +75,9 @@ test("GCC's torture tests get GNU's bytes from us, and pass on the emulator", (c
     }
     const parts = pickRuntime(path);
     const ours = ourBuild([START, path, ...parts]);
-    const theirs = gnuBuild([objectOf(START), path, ...parts.map(objectOf)], work);
+    const theirs = gnuBuild([objectOf(START), withoutFrameNotes(path, work), ...parts.map(objectOf)], work);
     if (theirs.error && ours.error) {
+      expect.soft(ours.errors[0].message, name).toMatch(/is not defined/);
       results.notLinked.push(name);
       continue;
     }
