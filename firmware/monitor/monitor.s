@@ -45,9 +45,16 @@ routine restart
 function monitor_serve
         movia   sp, MONITOR_BASE + MONITOR_BYTES
         uart_base r16
-1:      uart_take r16, 1b
+1:      uart_take r16, 2f
         mov     r4, r2
         call    frame_take_byte
+        br      1b
+
+        # A pause of a fourteenth of a byte. A long shift takes many cycles for one instruction,
+        # so an emulated board has far less to do between the bytes of a flash.
+2:      .rept   8
+        roli    zero, zero, 31
+        .endr
         br      1b
 
 # Makes KEY0 lead here, by a jump at the reset address.
