@@ -27,6 +27,7 @@ export default defineConfig({
     maxWorkers: '100%',
     projects: [
       project('quick', { include: ['test/**/*.test.ts'], testTimeout: 120_000 }),
+      project('long', { include: ['test/**/*.long.ts'], testTimeout: 300_000 }),
       project('conformance', { include: ['test/**/*.conformance.ts'], testTimeout: 3_600_000 }),
     ],
   },

@@ -26,3 +26,6 @@ buildSync({
   logLevel: 'error',
 });
 chmodSync(`${root}dist/host-console/cli/main.js`, 0o755);
+
+const { saveGameImage } = await import('../dist/host-console/node/game-image.js');
+saveGameImage();

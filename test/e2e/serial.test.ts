@@ -1,75 +1,16 @@
 // Whole commands, through the real serialport binding and socat's ptys.
+import { spawnSync } from 'node:child_process';
 import { chmodSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { readImage } from '../../assembler/formats/formats.ts';
 import { choosePort } from '../../host-console/cli/port-options.ts';
 import { scanDevices } from '../../host-console/node/serial-port.ts';
-import { de1, scratch, startDe1 } from '../support/cli.ts';
-import { allSquares } from '../support/rules.ts';
-import { boardOnPty, ptyPair, standIn } from '../support/stand-in.ts';
+import { DE1, de1, finish, scratch, startDe1 } from '../support/cli.ts';
+import { ptyPair } from '../support/stand-in.ts';
 import { needs } from '../support/tools.ts';
 
-const GAME_MS = 300_000;
-/** On a busy machine the emulated boards fall far behind real time. */
-const PATIENT = ['--timeout', '60'];
-const SHOUT = `.include "de1.inc"
-function main
-        movi    r4, '!'
-        call    serial_put
-1:      call    serial_poll
-        blt     r2, zero, 1b
-        xori    r4, r2, 0x20
-        call    serial_put
-        br      1b
-`;
-
-async function finish(args, input = '', options = {}) {
-  const { child, seen, status } = startDe1(args, options);
-  child.stdin.end(input);
-  return { status: await status, ...seen };
-}
-
 const failure = (pattern) => ({ status: 1, stdout: '', stderr: expect.stringMatching(pattern) });
-
-test.for([
-  ['the stock UART', []],
-  ['altera_avalon_uart', ['--uart', 'avalon', '--uart-base', '0x10003000']],
-])('on %s: flash, play a whole game, and flash again', { timeout: GAME_MS }, async ([, system], context) => {
-  needs(context, 'socat');
-  const { port, folder } = await standIn(system);
-  const on = ['--port', port, ...system, ...PATIENT];
-  expect(await finish(['flash', 'battleship', ...on])).toMatchObject({
-    status: 0,
-    stderr: expect.stringMatching(/wrote \d+ of \d+ bytes.*verified and started/s),
-  });
-
-  const log = join(folder, 'game.log');
-  const game = startDe1(['console', '--log', log, ...on]);
-  game.type(['seed 3 solo', ...allSquares(8)].join('\n'));
-  const ending = /All ships sunk with \d+ bombs\./;
-  const [sunk] = ending.exec(await game.readUntil(ending)) ?? [game.seen.stderr];
-  game.child.stdin.end();
-  expect(await game.status).toBe(0);
-  expect(sunk).toMatch(ending);
-  expect(readFileSync(log, 'utf8')).toBe(game.seen.stdout);
-
-  const source = join(scratch({ 'shout.s': SHOUT }), 'shout.s');
-  const second = startDe1(['flash', source, '--raw', ...on]);
-  expect(await second.readUntil(/!/)).toBe('!');
-  second.child.stdin.write('quiet');
-  expect(await second.readUntil(/.{5}/)).toBe('QUIET');
-});
-
-test('a tethered board plays one in the classroom wiring, through the relay', { timeout: GAME_MS }, async (context) => {
-  needs(context, 'socat');
-  const [tethered, classroom] = await Promise.all([standIn(), boardOnPty(['battleship'])]);
-  classroom.run.type('side 1 id 77 pause off computer');
-  const ours = await finish(['play', '--auto', '--port', tethered.port, '--link', classroom.port, ...PATIENT]);
-  expect(ours).toMatchObject({ status: 0, stdout: expect.stringMatching(/^You (win!|lose\.)$/m) });
-  const theirs = await classroom.run.readUntil(/^You (win!|lose\.)$/m);
-  expect(theirs).toContain(ours.stdout.includes('You win!') ? 'You lose.' : 'You win!');
-});
 
 test('a silent board, a busy port and an unplugged adapter each say what to check', async (context) => {
   needs(context, 'socat');
@@ -88,10 +29,14 @@ test('a silent board, a busy port and an unplugged adapter each say what to chec
 
 test('a forbidden port names the group to join', async (context) => {
   needs(context, 'socat');
-  if (process.getuid() === 0) context.skip('root may open any port');
   const { host } = await ptyPair();
-  chmodSync(realpathSync(host), 0);
-  expect(await finish(['console', '--port', host])).toMatchObject(failure(/permission is denied.*dialout/));
+  const port = realpathSync(host);
+  chmodSync(port, 0);
+  // Root may open any port, so it gives up that right for this one command.
+  const asUser = process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search'] : [];
+  needs(context, ...asUser.slice(0, 1));
+  const [command, ...args] = [...asUser, process.execPath, DE1, 'console', '--port', port];
+  expect(spawnSync(command, args, { encoding: 'utf8' })).toMatchObject(failure(/permission is denied.*dialout/));
 });
 
 test.each([

@@ -41,22 +41,23 @@ test('noise and damage cost only the frame that they touch', () => {
 test('the firmware reads and writes the same frames', () => {
   const { machine, run } = boot(`.include "de1.inc"
     function main
-        movi  r4, 2
+        movi  r4, 0
         movia r5, echo
         call  frame_listen
     1:  movi  r4, 0
         call  events_wait
         br    1b
     routine echo
-        ori   r4, r4, 2
         jmpi  frame_send`);
   const adapter = new SerialAdapter(machine);
   run(200_000);
   fc.assert(
-    fc.property(fc.array(byte), frame, (noise, sent) => {
+    fc.property(fc.array(byte), frame, (noise, any) => {
+      // The library answers on the other channels itself. No one has channel 9.
+      const sent = { ...any, channel: any.channel < 3 ? 0 : 9 };
       adapter.send([...noise, ...encodeFrame(sent)]);
       run(2.5 * (adapter.idleFrom - machine.cycle));
-      expect(new FrameDecoder().push(adapter.take())).toEqual(sent.channel === 2 ? [{ ...sent }] : []);
+      expect(new FrameDecoder().push(adapter.take())).toEqual(sent.channel === 0 ? [{ ...sent }] : []);
     }),
     { seed: 1, numRuns: 100 },
   );

@@ -63,3 +63,10 @@ export function startDe1(args, options = {}) {
   }
   return { child, seen, status, readUntil, type: (line) => child.stdin.write(`${line}\n`) };
 }
+
+/** Runs de1 to its end without blocking, so that the test's other processes are still served. */
+export async function finish(args, input = '', options = {}) {
+  const { child, seen, status } = startDe1(args, options);
+  child.stdin.end(input);
+  return { status: await status, ...seen };
+}

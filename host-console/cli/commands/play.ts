@@ -4,6 +4,7 @@ import type { ByteChannel } from '../../link/byte-channel.ts';
 import { systemForPrograms } from '../../link/monitor-image.ts';
 import { relay } from '../../link/relay.ts';
 import type { TetheredBoard } from '../../link/tether.ts';
+import { gameImage } from '../../node/game-image.ts';
 import { GameSession } from '../../node/game-session.ts';
 import { firmwareBundle } from '../../node/installation.ts';
 import type { Address } from '../../node/network-line.ts';
@@ -108,10 +109,10 @@ async function openLine(options: Options): Promise<ByteChannel | undefined> {
   return line;
 }
 
-async function flashGame(toolchain: Toolchain, options: Options): Promise<TetheredBoard> {
+async function flashGame(options: Options): Promise<TetheredBoard> {
   const { flashAndTether } = await import('../flash-board.ts');
   const system = await chooseSystem(options);
-  const program = toolchain.buildBundled('battleship', {
+  const program = new Toolchain(firmwareBundle()).buildBundled('battleship', {
     system: systemForPrograms(system, monitorBase(options, system)),
   });
   return flashAndTether(program, options, system);
@@ -125,13 +126,12 @@ export default defineCommand({
     const mode = chooseMode(options);
     const watched = isInteractive() && !options.fast;
     const players = choosePlayers(mode, options, watched);
-    const toolchain = new Toolchain(firmwareBundle());
     const line = await openLine(options);
     let board: TetheredBoard | undefined;
     try {
-      if (options.port !== undefined) board = await flashGame(toolchain, options);
+      if (options.port !== undefined) board = await flashGame(options);
       const emulated = players.slice(board ? 1 : 0);
-      const game = emulated.length ? new EmulatedGame(toolchain.buildBundled('battleship'), emulated) : undefined;
+      const game = emulated.length ? new EmulatedGame(gameImage(), emulated) : undefined;
       const seats = [...(board ? [new Seat(board.console, openingCommands(players[0]))] : []), ...(game?.seats ?? [])];
       const outside = isOutside(options);
       const session = new GameSession({
