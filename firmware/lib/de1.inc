@@ -43,7 +43,7 @@
 .equ TIMER_STOP,        8
 
 # The library
-.equ TICKS_PER_SECOND,  100
+.equ TICKS_PER_SECOND,  20              # few, since each one ends a wait
 .equ LINE_LIMIT,        255             # the longest line that line_poll takes
 .equ LINE_NONE,         0               # what line_poll returns
 .equ LINE_READY,        1

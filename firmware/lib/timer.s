@@ -43,6 +43,6 @@ function timer_noise
         slli    r9, r9, 16
         or      r2, r2, r9
         load    r9, timer_ticks
-        roli    r9, r9, 19
+        roli    r9, r9, 22
         xor     r2, r2, r9
         ret

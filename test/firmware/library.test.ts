@@ -74,7 +74,7 @@ test('random_below is even over its range', () => {
 test('timer_sleep takes its ticks', () => {
   const { machine, call } = library();
   call('timer_sleep', 5);
-  expect(machine.cycle / 50_000).toBeCloseTo(50, 0);
+  expect(machine.cycle / 50_000).toBeCloseTo(250, 0);
 });
 
 test('the examples do what they say', () => {
