@@ -65,7 +65,7 @@ function symbolTable(symbols: readonly ProgramSymbol[], sections: readonly Secti
   return out.bytes;
 }
 
-/** Each section is also one segment. */
+/** Each section is also one segment, but for zeros that follow writable data. */
 export function writeElf(program: Program): Uint8Array {
   const sections = loadedParts(program);
   if (sections.length > LIMITS.sections) {
@@ -81,12 +81,17 @@ export function writeElf(program: Program): Uint8Array {
   };
 
   const sectionNames = new StringTable();
-  const programHeaders: number[] = [];
+  const segments: { offset: number; address: number; fileSize: number; size: number; flags: number }[] = [];
   const sectionHeaders = new Array<number>(SECTION_HEADER_SIZE / 4).fill(0);
   for (const { name, address, size, kind, bytes } of sections) {
     const offset = append(bytes ?? new Uint8Array(), PAGE, address);
     const type = bytes ? SectionType.Progbits : SectionType.Nobits;
-    programHeaders.push(PT_LOAD, offset, address, address, bytes ? size : 0, size, SEGMENT_FLAGS[kind], PAGE);
+    const flags = SEGMENT_FLAGS[kind];
+    const last = segments.at(-1);
+    // A loader that maps pages cannot start a zeroed segment in a page that it has just filled.
+    if (!bytes && last?.flags === flags && address >= last.address && address - (last.address + last.size) < PAGE) {
+      last.size = Math.max(last.size, address + size - last.address);
+    } else segments.push({ offset, address, fileSize: bytes ? size : 0, size, flags });
     sectionHeaders.push(sectionNames.add(name), type, SECTION_FLAGS[kind], address, offset, size, 0, 0, 1, 0);
   }
 
@@ -110,10 +115,14 @@ export function writeElf(program: Program): Uint8Array {
     ...[halves(ET_EXEC, EM_ALTERA_NIOS2), 1, program.entry, HEADER_SIZE, sectionHeadersAt, 0],
     ...[
       halves(HEADER_SIZE, PROGRAM_HEADER_SIZE),
-      halves(sections.length, SECTION_HEADER_SIZE),
+      halves(segments.length, SECTION_HEADER_SIZE),
       halves(count, count - 1),
     ],
   ];
+  const programHeaders = segments.flatMap(({ offset, address, fileSize, size, flags }) => [
+    ...[PT_LOAD, offset, address, address],
+    ...[fileSize, size, flags, PAGE],
+  ]);
   file.set(words([...header, ...programHeaders]), 16);
   for (const [offset, bytes] of chunks) file.set(bytes, offset);
   return file;

@@ -69,7 +69,7 @@ export class GameSession {
       for (let state = table.update(); state !== 'over' && !this.interrupts; state = table.update()) {
         shown = table.current;
         if (screen instanceof TerminalScreen) screen.refresh();
-        if (realtime || state === 'playing') await this.advance();
+        if (realtime || state === 'playing') await this.advance(state === 'needs-input' && !outside);
         // Flat out, board time stands still while the player thinks.
         else await (screen instanceof PipedScreen ? screen.input() : this.clock.rest());
       }
@@ -104,9 +104,9 @@ export class GameSession {
     await lingers(RESULT_SECONDS);
   }
 
-  private async advance(): Promise<void> {
+  private async advance(idle = false): Promise<void> {
     const { game } = this.setup;
-    await this.pace.rest();
+    await this.pace.rest(idle);
     if (this.failure) throw this.failure;
     this.cycle = this.pace.target(this.cycle);
     game?.run(this.cycle);

@@ -1,7 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { cpuSeconds, median, round, startDe1 } from './measure.ts';
 
-const WAIT_SECONDS = 5;
+/** Until then Node is still compiling. */
+const SETTLING_SECONDS = 10;
+const WAIT_SECONDS = 10;
 
 async function untilPrompt(args) {
   const start = performance.now();
@@ -19,7 +21,7 @@ for (const [mode, args] of Object.entries({ default: [], solo: ['--solo'], hotse
     child.kill();
   }
   const { child } = await untilPrompt(args);
-  await setTimeout(2000);
+  await setTimeout(SETTLING_SECONDS * 1000);
   const before = cpuSeconds(child.pid);
   await setTimeout(1000 * WAIT_SECONDS);
   const share = (cpuSeconds(child.pid) - before) / WAIT_SECONDS;

@@ -78,3 +78,13 @@ test('seeded random programs leave the same registers and memory as under QEMU',
     expect(ours.toString('hex'), `seed ${seed}`).toBe(execFileSync('qemu-nios2', [elf]).toString('hex'));
   }
 });
+
+test('QEMU loads an ELF file whose .bss shares a page with its .data', (context) => {
+  needs(context, 'qemu-nios2');
+  const elf = join(scratch(), 'bss.elf');
+  const source = `_start: movia r5, value; movi r4, 1; stw r4, 4(r5); movi r6, 12; movi r2, 64; trap
+    movi r4, 0; movi r2, 93; trap
+    .data; value: .word 7; .bss; .skip 0x8000`;
+  writeFileSync(elf, writeImage(build(source, { textBase: 0x10000, dataBase: 0x20000 }), 'elf'), { mode: 0o755 });
+  expect(execFileSync('qemu-nios2', [elf]).toString('hex')).toBe('070000000100000000000000');
+});
