@@ -46,6 +46,23 @@ export const ROW_HIT_CLEARANCE = 12;
 /** No access takes longer than this, and no refresh holds it up for longer. */
 export const LONGEST_ACCESS = 30;
 
+/**
+ * A detour is a load or a store between two fetches from one row, with no refresh near. It leaves the
+ * controller as it found it, so on the Nios II/e its costs are fixed. A test checks them against the model.
+ */
+export const enum Detour {
+  /** It is over this long after the first fetch has completed. */
+  Length = 64,
+  HitWaits = 16,
+  MissWaits = 22,
+  StoreWaits = 2,
+  // What the second fetch waits beyond a row hit.
+  AfterMiss = 6,
+  AfterLowHalf = 10,
+  AfterHighHalf = 11,
+  AfterWord = 12,
+}
+
 export interface SdramSnapshot extends SdramState {
   readonly epoch: number;
 }

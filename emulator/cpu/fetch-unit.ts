@@ -27,10 +27,15 @@ export class FetchUnit {
   plainWaits = 0;
   /** Add this to an address in the stretch for its place in the storage. */
   toStorage = 0;
+  // The memory that holds the stretch. Its size is given as 0 unless it is an SDRAM that allows a `Detour`.
+  memoryBase = 0;
+  detourSize = 0;
+  rowBytes = 0;
 
   epoch = Number.NaN;
   /** Run in place of the next word fetched, unless 0. */
   substitute = 0;
+  private readonly allowsDetours: boolean;
   private limit = 0;
   private breakpoints: ReadonlySet<number> | undefined;
   /** No enabled interrupt line is high before this. */
@@ -39,10 +44,10 @@ export class FetchUnit {
   private memory: Memory;
   private windowBase = 0;
   private windowSize = 0;
-  private memoryBase = 0;
 
   constructor(private readonly cpu: Cpu) {
     this.memory = cpu.bus.memories[0];
+    this.allowsDetours = cpu.description.core === 'e';
   }
 
   begin(epoch: number, limit: number, breakpoints: ReadonlySet<number> | undefined): void {
@@ -129,6 +134,8 @@ export class FetchUnit {
     this.base = this.windowBase = base | 0;
     this.size = this.windowSize = (end - base) | 0;
     this.toStorage = (memory.start - memoryBase) | 0;
+    this.detourSize = memory.sdram && this.allowsDetours ? memory.size : 0;
+    this.rowBytes = memory.sdram?.rowBytes ?? 0;
     this.plainWaits = memory.sdram ? ROW_HIT_WAITS : memory.fetchWaits;
     return undefined;
   }

@@ -2,6 +2,7 @@
 import { encodingOf, fieldA, fieldB, fieldC, OPX_SHIFT, signed16, unsigned5 } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
+import { Detour } from '../core/sdram.ts';
 import { Mark } from '../core/storage.ts';
 import { type Accelerator, NO_JUMP } from './accelerator.ts';
 import { type CoreModel, DATA_PRESENTED, IPENDING_SAMPLED } from './core-model.ts';
@@ -80,6 +81,8 @@ export class Interpreter implements Engine {
     let time = 0;
     let count = 0;
     let horizon = 0;
+    // What a detour has added to the next fetch.
+    let owed = 0;
     let offerAt = accelerator === undefined ? 2 * MAX_STINT : 0;
     let from = NO_JUMP;
     let stop: Stop['reason'] | undefined;
@@ -89,7 +92,8 @@ export class Interpreter implements Engine {
       let word: number;
       if (time < horizon && (pc - fetcher.base) >>> 0 < fetcher.size >>> 0) {
         word = r[(pc + fetcher.toStorage) >> 2];
-        time = (time + fetcher.plainWaits) | 0;
+        time = (time + fetcher.plainWaits + owed) | 0;
+        owed = 0;
       } else {
         const accelerated = time >= offerAt && accelerator?.offer(pc, time, fetcher.undisturbedUntil, from);
         if (accelerator !== undefined) {
@@ -167,8 +171,31 @@ export class Interpreter implements Engine {
             case Operation.Ldb: case Operation.Ldbu: case Operation.Ldh: case Operation.Ldhu: case Operation.Ldw:
             case Operation.Stb: case Operation.Sth: case Operation.Stw: {
               const address = (a + signed) | 0;
-              plain: if ((address - port.plainBase) >>> 0 < port.plainSize >>> 0) {
-                const at = (address + port.plainToStorage) | 0;
+              plain: {
+                let at: number;
+                let waits: number;
+                let detour = 0;
+                if ((address - port.plainBase) >>> 0 < port.plainSize >>> 0) {
+                  at = (address + port.plainToStorage) | 0;
+                  waits = operation < Operation.Stb ? port.plainReadWaits : port.plainWriteWaits;
+                } else {
+                  if ((address - fetcher.memoryBase) >>> 0 >= fetcher.detourSize >>> 0) break plain;
+                  // The next fetch must be a plain one, of an instruction that the run cannot stop before.
+                  if (time + Detour.Length >= horizon || (next - fetcher.base) >>> 0 >= fetcher.size >>> 0) break plain;
+                  const after = r[(next + fetcher.toStorage) >> 2];
+                  const following: Operation = decoder[(after & 63) | ((after >> 5) & 0xfc0)] & 0xff;
+                  if (following > Operation.Call || (address & ~3) === next) break plain;
+                  if (following >= Operation.Br && ((after << 10) >> 16 >= -8 && (after << 10) >> 16 < 0)) break plain;
+                  at = (address + fetcher.toStorage) | 0;
+                  if (operation >= Operation.Stb) {
+                    waits = Detour.StoreWaits;
+                    detour = operation === Operation.Stw ? Detour.AfterWord : at & 2 ? Detour.AfterHighHalf : Detour.AfterLowHalf;
+                  } else if ((address ^ pc) >>> 0 < fetcher.rowBytes >>> 0) waits = Detour.HitWaits;
+                  else {
+                    waits = Detour.MissWaits;
+                    detour = Detour.AfterMiss;
+                  }
+                }
                 if (operation === Operation.Ldw && !(at & 3)) r[rb] = r[at >> 2];
                 else if (operation >= Operation.Stb && marks[at >> 2] !== Mark.Plain) break plain;
                 else if (operation === Operation.Stw && !(at & 3)) r[at >> 2] = r[rb];
@@ -178,7 +205,8 @@ export class Interpreter implements Engine {
                 else if (operation === Operation.Ldhu && !(at & 1)) r[rb] = halves[at >> 1];
                 else if (operation === Operation.Sth && !(at & 1)) halves[at >> 1] = r[rb];
                 else break plain;
-                time = (time + (operation < Operation.Stb ? port.plainReadWaits : port.plainWriteWaits)) | 0;
+                time = (time + waits) | 0;
+                owed = detour;
                 break finished;
               }
               port.access(operation, word, address, time + DATA_DELAY, pc, started);

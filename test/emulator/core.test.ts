@@ -154,3 +154,25 @@ test('time is right past 2^32 cycles', () => {
   machine.restore({ ...start, cpu: { ...start.cpu, cycle: 2 ** 32 - 70 } });
   expect([run().reason, machine.cycle]).toEqual(['break', 2 ** 32 - 70 + cycle]);
 });
+
+test('loads and stores in the SDRAM that holds the code take the same cycles run as stepped', () => {
+  const accesses = ['ldw', 'ldh', 'ldhu', 'ldb', 'ldbu', 'stw', 'sth', 'stb'];
+  for (const seed of range(20)) {
+    const random = seeded(seed);
+    const lines = range(300).map(() => {
+      const mnemonic = random.pick(accesses);
+      const size = { w: 4, h: 2, b: 1 }[mnemonic[2]];
+      const base = mnemonic[0] === 'l' && random.chance(0.3) ? 'r0' : 'r3';
+      const access = `${mnemonic} r2, ${size * random.below(2048 / size)}(${base})`;
+      return random.pick([access, access, 'nop', 'bne r2, r0, .+4', 'slli r4, r2, 9']);
+    });
+    const source = `movhi r3, 1; ${lines.join('; ')}; ldw r2, 0(r3); break`;
+    const [ran, stepped] = [0, 1].map(() => boot(source).machine);
+    for (const _ of range(3)) {
+      const untilCycle = Math.max(ran.cycle, 5000) + random.below(6000);
+      ran.run({ untilCycle });
+      while (stepped.cycle < untilCycle && stepped.step().reason === 'cycle-limit');
+      expect([ran.cycle, ran.registers]).toEqual([stepped.cycle, stepped.registers]);
+    }
+  }
+});
