@@ -184,9 +184,11 @@ export class Interpreter implements Engine {
                   if (time + Detour.Length >= horizon || (next - fetcher.base) >>> 0 >= fetcher.size >>> 0) break plain;
                   const after = r[(next + fetcher.toStorage) >> 2];
                   const following: Operation = decoder[(after & 63) | ((after >> 5) & 0xfc0)] & 0xff;
-                  if (following > Operation.Call || (address & ~3) === next) break plain;
-                  if (following >= Operation.Br && ((after << 10) >> 16 >= -8 && (after << 10) >> 16 < 0)) break plain;
                   at = (address + fetcher.toStorage) | 0;
+                  if (following > Operation.Jmp || (address & ~3) === next) break plain;
+                  if (following === Operation.Jmp) {
+                    if (operation !== Operation.Ldw || r[at >> 2] === next || r[after >>> 27] === next) break plain;
+                  } else if (following >= Operation.Br && (((after << 10) >> 16) + 8) >>> 0 < 8) break plain;
                   if (operation >= Operation.Stb) {
                     waits = Detour.StoreWaits;
                     detour = operation === Operation.Stw ? Detour.AfterWord : at & 2 ? Detour.AfterHighHalf : Detour.AfterLowHalf;
