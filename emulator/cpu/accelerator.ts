@@ -1,6 +1,6 @@
 export const NO_JUMP = -1;
 
-/** Something that can run some stretches of a program faster than the interpreter. Times count from the interpreter's epoch. */
+/** Something that can run some stretches of a program faster than the interpreter. Times are those of the core's stint. */
 export interface Accelerator {
   /** From this time on it wants an offer after each jump, and after the instruction that follows its own run. */
   readonly nextOffer: number;
@@ -9,12 +9,11 @@ export interface Accelerator {
   readonly time: number;
   readonly count: number;
 
-  /** Time starts again from 0. */
-  begin(breakpoints: ReadonlySet<number> | undefined): void;
-  /**
-   * May run instructions from `pc` on, provided that they end by `limit`. No interrupt comes before that.
-   * `from` is the address of the jump that led to `pc`, or `NO_JUMP`.
-   */
-  offer(pc: number, time: number, limit: number, from: number): boolean;
+  /** A stint has begun. */
+  begin(): void;
+  /** May run instructions from `pc` on, within the stint. `from` is the address of the jump that led there, or `NO_JUMP`. */
+  offer(pc: number, time: number, from: number): boolean;
+  /** The interpreter has run a load or a store that went to a device. */
+  noteDevice(pc: number, address: number): void;
   storageChanged(start: number, length: number): void;
 }

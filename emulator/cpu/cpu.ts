@@ -1,10 +1,12 @@
-import { fieldB } from '../../assembler/isa/fields.ts';
+import { fieldA, fieldB, fieldC, unsigned5 } from '../../assembler/isa/fields.ts';
+import { bitsOf } from '../../assembler/isa/instructions.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { ControlRegister, Register } from '../../assembler/isa/registers.ts';
 import type { Bus } from '../core/bus.ts';
 import type { CpuDescription } from '../system/system.ts';
-import { type CoreModel, coreModelFor } from './core-model.ts';
+import { type CoreModel, coreModelFor, IPENDING_SAMPLED } from './core-model.ts';
 import { runFloatingPoint } from './floating-point.ts';
+import { Stint } from './stint.ts';
 
 /** All of the core's state but its general registers, which are in the storage. */
 export interface CpuState {
@@ -35,6 +37,8 @@ export interface Warning {
 const POWER_UP_REGISTER = 0xdeadbeef;
 const CPUID = 5;
 const NOP = 0x0001883a;
+/** An interrupt replaces the fetched instruction with this. */
+export const TRAP: number = bitsOf('trap') | 0;
 
 /** The HAL's `_exit` runs `cmpltui r0, r0, N` with one of two numbers, then branches to itself. Any other word gives -1. */
 export const exitStatusMarkedBy = (word: number): number => (word === 0x002af0b0 ? 0 : word === 0x002af070 ? 1 : -1);
@@ -44,6 +48,7 @@ export class Cpu {
   state: CpuState;
   readonly registers: Int32Array;
   readonly model: CoreModel;
+  readonly stint: Stint = new Stint(this);
   /** Told once for each kind and place. */
   onWarning?: (warning: Warning) => void;
   private readonly warned = new Map<Warning['kind'], Set<number>>();
@@ -100,6 +105,27 @@ export class Cpu {
     if (register === ControlRegister.Estatus) state.estatus = value & 1;
     if (register === ControlRegister.Bstatus) state.bstatus = value & 1;
     if (register === ControlRegister.Ienable) state.ienable = value & this.bus.connectedLines;
+  }
+
+  /**
+   * Runs an instruction that uses the control registers, and whose fetch completes at the stint's time `fetched`.
+   * Returns the address of the next.
+   */
+  runControl(operation: Operation, word: number, pc: number, fetched: number): number {
+    const { registers, state, stint } = this;
+    if (operation === Operation.Rdctl) {
+      registers[fieldC(word)] = this.readControl(unsigned5(word), stint.epoch + fetched + IPENDING_SAMPLED);
+      return pc + 4;
+    }
+    stint.recheckInterrupts();
+    if (operation === Operation.Trap) return this.enterException(pc + 4, fieldC(word));
+    if (operation === Operation.Break) return this.enterBreak(pc + 4);
+    if (operation === Operation.Wrctl) {
+      this.writeControl(unsigned5(word), registers[fieldA(word)]);
+      return pc + 4;
+    }
+    state.status = operation === Operation.Eret ? state.estatus : state.bstatus;
+    return registers[fieldA(word)];
   }
 
   /** Returns the handler's address. */

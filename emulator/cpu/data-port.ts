@@ -1,22 +1,22 @@
 import { Operation } from '../../assembler/isa/operation.ts';
-import { type Bus, UNMAPPED_VALUE } from '../core/bus.ts';
+import { type Bus, type MappedDevice, UNMAPPED_VALUE } from '../core/bus.ts';
 import { Mark } from '../core/storage.ts';
 import type { Cpu } from './cpu.ts';
+import { accessSize, lanesOf } from './timed-steps.ts';
 
 /** What an access may have changed besides memory. */
 export const enum Effect {
   None,
   /** The SDRAM's open row. */
   Row,
-  /** An interrupt line. */
+  /** A device, while interrupts are off. */
+  Device,
+  /** A device, and so an enabled interrupt line. */
   Lines,
 }
 
 /** The core's loads and stores in full: any address, with its waits and warnings. */
 export class DataPort {
-  /** The cycle that times count from. */
-  epoch = Number.NaN;
-
   // Of the last access.
   waits = 0;
   effect = Effect.None;
@@ -36,17 +36,15 @@ export class DataPort {
 
   /**
    * Performs the load or store `word`, whose request is presented at `time`. The instruction
-   * is at `pc` and began at `started`. Both times count from the epoch.
+   * is at `pc` and began at `started`. Both times are the stint's.
    */
   access(operation: Operation, word: number, address: number, time: number, pc: number, started: number): void {
     const { bus } = this;
     const { words, halves, bytes, marks } = bus.storage;
     const rb = (word >> 22) & 31;
     const isStore = operation >= Operation.Stb;
-    const size = isStore ? 1 << (operation - Operation.Stb) : 1 << ((operation - Operation.Ldb) >> 1);
-    if (address & (size - 1)) this.cpu.warn('misaligned-access', pc, this.epoch + started, address);
-    // The core ignores the address bits below the size.
-    const lanes = ((1 << size) - 1) << (address & 3 & -size);
+    const size = accessSize(operation);
+    if (address & (size - 1)) this.cpu.warn('misaligned-access', pc, this.cpu.stint.epoch + started, address);
 
     const memory = bus.memoryAt(address);
     if (memory === undefined) {
@@ -54,15 +52,12 @@ export class DataPort {
       if (mapped === undefined) {
         this.waits = bus.unmappedWaits;
         this.effect = Effect.None;
-        this.cpu.warn('unmapped', pc, this.epoch + started, address);
+        this.cpu.warn('unmapped', pc, this.cpu.stint.epoch + started, address);
         if (!isStore) words[rb] = loaded(operation, UNMAPPED_VALUE, address);
         return;
       }
-      const offset = bus.offsetIn(mapped, address) & ~3;
       this.waits = isStore ? mapped.writeWaits : mapped.readWaits;
-      this.effect = this.cpu.enabledLines ? Effect.Lines : Effect.None;
-      if (isStore) mapped.device.write(this.epoch + time, offset, inEveryLane(words[rb], size), lanes);
-      else words[rb] = loaded(operation, mapped.device.read(this.epoch + time, offset, lanes) | 0, address);
+      this.effect = accessDevice(this.cpu, mapped, operation, word, address, time) ? Effect.Lines : Effect.Device;
       return;
     }
 
@@ -77,7 +72,7 @@ export class DataPort {
       this.plainReadWaits = memory.readWaits;
       this.plainWriteWaits = memory.writeWaits;
     } else {
-      this.waits = isStore ? sdram.writeWaits(time, offset, lanes) : sdram.readWaits(time, offset);
+      this.waits = isStore ? sdram.writeWaits(time, offset, lanesOf(address, size)) : sdram.readWaits(time, offset);
       this.effect = Effect.Row;
     }
     const at = memory.start + offset;
@@ -87,6 +82,26 @@ export class DataPort {
     else bytes[at] = words[rb];
     if (isStore && marks[at >> 2] !== Mark.Plain) bus.storage.noteStore(at >> 2);
   }
+}
+
+/** Performs a load or a store, presented to a device at the stint's `time`. Returns true if an enabled line may have moved. */
+export function accessDevice(
+  { bus, registers, stint, enabledLines }: Cpu,
+  mapped: MappedDevice,
+  operation: Operation,
+  word: number,
+  address: number,
+  time: number,
+): boolean {
+  const rb = (word >> 22) & 31;
+  const size = accessSize(operation);
+  const lanes = lanesOf(address, size);
+  const offset = bus.offsetIn(mapped, address) & ~3;
+  if (operation >= Operation.Stb)
+    mapped.device.write(stint.epoch + time, offset, inEveryLane(registers[rb], size), lanes);
+  else registers[rb] = loaded(operation, mapped.device.read(stint.epoch + time, offset, lanes) | 0, address);
+  if (enabledLines) stint.recheckInterrupts();
+  return enabledLines !== 0;
 }
 
 function inEveryLane(value: number, size: number): number {

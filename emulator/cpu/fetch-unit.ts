@@ -1,17 +1,11 @@
-import { bitsOf } from '../../assembler/isa/instructions.ts';
 import type { Memory } from '../core/bus.ts';
 import { ROW_HIT_CLEARANCE, ROW_HIT_WAITS } from '../core/sdram.ts';
 import { IRQ_SAMPLED } from './core-model.ts';
-import type { Cpu } from './cpu.ts';
+import { type Cpu, TRAP } from './cpu.ts';
 import type { Stop } from './engine.ts';
+import type { Stint } from './stint.ts';
 
-/** An interrupt replaces the fetched instruction with this. */
-const TRAP = bitsOf('trap') | 0;
-
-/**
- * Makes the fetches that need care, and says how long the following ones need none.
- * Times here count from `epoch`, which keeps them small integers.
- */
+/** Makes the fetches that need care, and says how long the following ones need none. Times are those of the stint. */
 export class FetchUnit {
   // The last fetch.
   word = 0;
@@ -32,52 +26,37 @@ export class FetchUnit {
   detourSize = 0;
   rowBytes = 0;
 
-  epoch = Number.NaN;
   /** Run in place of the next word fetched, unless 0. */
   substitute = 0;
   private readonly allowsDetours: boolean;
-  private limit = 0;
-  private breakpoints: ReadonlySet<number> | undefined;
-  /** No enabled interrupt line is high before this. */
-  private quietUntil = 0;
+  private readonly stint: Stint;
   // The part of a memory around the pc that holds no breakpoint.
   private memory: Memory;
   private windowBase = 0;
   private windowSize = 0;
 
   constructor(private readonly cpu: Cpu) {
+    this.stint = cpu.stint;
     this.memory = cpu.bus.memories[0];
     this.allowsDetours = cpu.description.core === 'e';
   }
 
-  begin(epoch: number, limit: number, breakpoints: ReadonlySet<number> | undefined): void {
-    for (const { sdram } of this.cpu.bus.memories) sdram?.rebase(epoch);
-    this.epoch = epoch;
-    this.limit = limit;
-    this.breakpoints = breakpoints;
+  /** A stint has begun, perhaps with other breakpoints. */
+  begin(): void {
     this.windowSize = 0;
-    this.recheckInterrupts();
-  }
-
-  /** Before this time the run does not end, and no interrupt line is high. */
-  get undisturbedUntil(): number {
-    return Math.min(this.limit, this.quietUntil);
-  }
-
-  /** Call this after anything that may have moved or unmasked an interrupt line. */
-  recheckInterrupts(): void {
-    this.quietUntil = IRQ_SAMPLED;
   }
 
   /** Fetches the instruction that starts at `time`, unless the run must stop before it. */
   fetch(address: number, time: number): Stop['reason'] | undefined {
+    const { stint } = this;
+    const { limit } = stint;
     this.pc = address;
-    if (time >= this.limit) return 'cycle-limit';
+    if (time >= limit) return 'cycle-limit';
     if ((address - this.windowBase) >>> 0 >= this.windowSize) {
       const obstacle = this.openWindow(address >>> 0);
       if (obstacle) return obstacle;
     }
-    const { pc, memory, limit } = this;
+    const { pc, memory } = this;
     const { sdram } = memory;
     const offset = (pc - this.memoryBase) | 0;
     let horizon = limit;
@@ -93,9 +72,8 @@ export class FetchUnit {
     }
     this.word = this.substitute || this.cpu.bus.storage.words[(memory.start + offset) >>> 2];
     this.substitute = 0;
-    const sampled = time + this.waits + IRQ_SAMPLED;
-    if (sampled >= this.quietUntil && this.isInterrupted(sampled)) this.word = TRAP;
-    this.horizon = Math.min(horizon, this.quietUntil - this.plainWaits - IRQ_SAMPLED);
+    if (stint.isInterrupted(time + this.waits)) this.word = TRAP;
+    this.horizon = Math.min(horizon, stint.quietUntil - this.plainWaits - IRQ_SAMPLED);
     return undefined;
   }
 
@@ -104,20 +82,12 @@ export class FetchUnit {
     this.memory.sdram?.cancelFetch(time);
   }
 
-  private isInterrupted(time: number): boolean {
-    const { cpu, epoch } = this;
-    const enabled = cpu.enabledLines;
-    if (enabled && cpu.bus.pendingLines(epoch + time, enabled)) return true;
-    const next = enabled ? cpu.bus.nextLineEvent(epoch + time, enabled) - epoch : Number.POSITIVE_INFINITY;
-    this.quietUntil = Math.min(next, 2 ** 30 - 1) | 0;
-    return false;
-  }
-
   private openWindow(address: number): 'breakpoint' | 'fault' | undefined {
     const { bus, description } = this.cpu;
     const pc = (address & (-1 >>> (32 - description.instructionAddressBits))) >>> 0;
     const memory = bus.memoryAt(pc);
-    const atBreakpoint = this.breakpoints?.has(pc);
+    const { breakpoints } = this.stint;
+    const atBreakpoint = breakpoints?.has(pc);
     if (memory || atBreakpoint) this.pc = pc | 0;
     if (atBreakpoint) return 'breakpoint';
     if (!memory) return 'fault';
@@ -125,7 +95,7 @@ export class FetchUnit {
     const memoryBase = pc - bus.offsetIn(memory, pc);
     let base = memoryBase;
     let end = base + memory.size;
-    for (const breakpoint of this.breakpoints ?? []) {
+    for (const breakpoint of breakpoints ?? []) {
       if (breakpoint < pc) base = Math.max(base, breakpoint + 1);
       else end = Math.min(end, breakpoint);
     }

@@ -1,11 +1,11 @@
 // biome-ignore-all lint/suspicious/noConfusingLabels: the main loop's shared tails would be slow as calls
-import { encodingOf, fieldA, fieldB, fieldC, OPX_SHIFT, signed16, unsigned5 } from '../../assembler/isa/fields.ts';
+import { encodingOf, fieldA, fieldB, fieldC, OPX_SHIFT, signed16 } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
 import { Detour } from '../core/sdram.ts';
 import { Mark } from '../core/storage.ts';
 import { type Accelerator, NO_JUMP } from './accelerator.ts';
-import { type CoreModel, DATA_PRESENTED, IPENDING_SAMPLED } from './core-model.ts';
+import { type CoreModel, DATA_PRESENTED } from './core-model.ts';
 import { type Cpu, exitStatusMarkedBy } from './cpu.ts';
 import { DataPort, Effect } from './data-port.ts';
 import type { Engine, RunLimits, Stop } from './engine.ts';
@@ -55,14 +55,14 @@ export class Interpreter implements Engine {
   }
 
   run({ untilCycle, breakpoints, passStops = false }: RunLimits): Stop {
-    const { state } = this.cpu;
+    const { state, stint } = this.cpu;
     this.passStops = passStops;
     while (state.cycle < untilCycle) {
-      this.port.epoch = state.cycle;
       const limit = Math.ceil(Math.min(untilCycle - state.cycle, MAX_STINT)) | 0;
       const accelerator = limit < SHORT_STINT ? undefined : this.accelerator;
-      this.fetcher.begin(state.cycle, limit, breakpoints);
-      accelerator?.begin(breakpoints);
+      stint.begin(state.cycle, limit, breakpoints);
+      this.fetcher.begin();
+      accelerator?.begin();
       const reason = this.runStint(accelerator);
       if (reason === 'exit') return { reason, status: state.exitStatus };
       if (reason !== 'cycle-limit') return { reason };
@@ -95,7 +95,7 @@ export class Interpreter implements Engine {
         time = (time + fetcher.plainWaits + owed) | 0;
         owed = 0;
       } else {
-        const accelerated = time >= offerAt && accelerator?.offer(pc, time, fetcher.undisturbedUntil, from);
+        const accelerated = time >= offerAt && accelerator?.offer(pc, time, from);
         if (accelerator !== undefined) {
           if (accelerated) {
             pc = accelerator.pc | 0;
@@ -212,8 +212,8 @@ export class Interpreter implements Engine {
                 break finished;
               }
               port.access(operation, word, address, time + DATA_DELAY, pc, started);
-              if (port.effect !== Effect.None) horizon = 0;
-              if (port.effect === Effect.Lines) fetcher.recheckInterrupts();
+              if (port.effect === Effect.Row || port.effect === Effect.Lines) horizon = 0;
+              if (port.effect >= Effect.Device) accelerator?.noteDevice(pc, address);
               time = (time + port.waits) | 0;
               break finished;
             }
@@ -273,8 +273,8 @@ export class Interpreter implements Engine {
 
   /** Runs an instruction that is too rare for the main loop, and returns the address of the next. */
   private runRare(operation: Operation, word: number, pc: number, started: number, fetched: number): number {
-    const { cpu, fetcher } = this;
-    const { registers: r, state } = cpu;
+    const { cpu } = this;
+    const r = cpu.registers;
     const a = r[fieldA(word)];
     const b = r[fieldB(word)];
     const rc = fieldC(word);
@@ -289,13 +289,9 @@ export class Interpreter implements Engine {
       case Operation.Div: r[rc] = quotient(a, b); return next;
       case Operation.Divu: r[rc] = quotient(a >>> 0, b >>> 0); return next;
       case Operation.Nextpc: r[rc] = next; return next;
-      case Operation.Rdctl: r[rc] = cpu.readControl(unsigned5(word), fetcher.epoch + fetched + IPENDING_SAMPLED); return next;
-      case Operation.Wrctl: cpu.writeControl(unsigned5(word), a); fetcher.recheckInterrupts(); return next;
-      case Operation.Eret: state.status = state.estatus; fetcher.recheckInterrupts(); return a;
-      case Operation.Bret: state.status = state.bstatus; fetcher.recheckInterrupts(); return a;
-      case Operation.Trap: return cpu.enterException(next, rc);
-      case Operation.Break: return cpu.enterBreak(next);
-      case Operation.Unimplemented: return cpu.runUnimplemented(word, pc, fetcher.epoch + started);
+      case Operation.Trap: case Operation.Eret: case Operation.Break: case Operation.Bret:
+      case Operation.Rdctl: case Operation.Wrctl: return cpu.runControl(operation, word, pc, fetched);
+      case Operation.Unimplemented: return cpu.runUnimplemented(word, pc, cpu.stint.epoch + started);
       default: return next;
     }
   }
@@ -304,7 +300,7 @@ export class Interpreter implements Engine {
   private prepareLookalike(word: number, pc: number, started: number): void {
     const { cpu, fetcher } = this;
     const lookalike = lookalikeOf(word);
-    cpu.warn('unused-encoding', pc, fetcher.epoch + started, word);
+    cpu.warn('unused-encoding', pc, cpu.stint.epoch + started, word);
     if (lookalike.quirk === 'clearsPie') cpu.state.status = 0;
     if (lookalike.quirk === 'copiesTarget' && fieldC(word)) cpu.registers[fieldC(word)] = cpu.registers[fieldA(word)];
     fetcher.cancel(started);
@@ -314,7 +310,7 @@ export class Interpreter implements Engine {
   /** Looks at a jump that is misaligned or leads back to itself. Returns why the run stops before it, if it does. */
   private checkJump(operation: Operation, target: number, pc: number, started: number): Stop['reason'] | undefined {
     const { cpu, fetcher } = this;
-    const cycle = fetcher.epoch + started;
+    const cycle = cpu.stint.epoch + started;
     if (target & 3) cpu.warn('misaligned-jump', pc, cycle, target);
     const endsExit = cpu.state.exitStatus >= 0 && cpu.closesNopLoop(operation, pc, target);
     if ((target !== pc && !endsExit) || this.passStops) return undefined;

@@ -34,6 +34,10 @@ export const accessSize = (operation: Operation): number =>
 /** The core ignores the address bits below the size. */
 export const lanesOf = (address: number, size: number): number => ((1 << size) - 1) << (address & 3 & -size);
 
+/** Makes a step's fetch, which begins at `time`, and returns when it completes. */
+export const fetchEnd = ({ code, offset }: TimedStep, time: number): number =>
+  code.sdram ? code.sdram.fetch(time, offset) : time + code.fetchWaits;
+
 /** Takes the SDRAMs through the first `count` steps, and returns the time at which they end. */
 export function replay(
   bus: Bus,
@@ -44,8 +48,8 @@ export function replay(
 ): number {
   let time = start;
   for (let i = 0; i < count; i++) {
-    const { code, offset, cycles, operand, size } = steps[i];
-    time = code.sdram ? code.sdram.fetch(time, offset) : time + code.fetchWaits;
+    const { cycles, operand, size } = steps[i];
+    time = fetchEnd(steps[i], time);
     if (operand === Operand.Cycles) {
       time += operands[i];
     } else if (operand !== Operand.None) {

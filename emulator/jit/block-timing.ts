@@ -1,10 +1,19 @@
 // What a block costs. The figures come from running the interpreter's own SDRAM model, so no rule is stated twice.
 import { encodingOf, unsigned5 } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
-import type { Bus, Memory } from '../core/bus.ts';
+import type { Bus, MappedDevice, Memory } from '../core/bus.ts';
 import { LONGEST_ACCESS, type Sdram } from '../core/sdram.ts';
 import type { Cpu } from '../cpu/cpu.ts';
-import { accessSize, isAccess, isShift, isStore, Operand, replay, type TimedStep } from '../cpu/timed-steps.ts';
+import {
+  accessSize,
+  fetchEnd,
+  isAccess,
+  isShift,
+  isStore,
+  Operand,
+  replay,
+  type TimedStep,
+} from '../cpu/timed-steps.ts';
 import type { Instruction, Window } from './instruction.ts';
 
 export const enum Timing {
@@ -28,15 +37,18 @@ export function variantBits({ operation, windows }: Instruction): number {
   return windows.reduce((bits, { memory }) => bits + (memory.sdram ? 3 : 1), 0);
 }
 
-const fixedWaits = (memory: Memory, store: boolean): number => (store ? memory.writeWaits : memory.readWaits);
+const fixedWaits = (slave: Memory | MappedDevice, store: boolean): number =>
+  store ? slave.writeWaits : slave.readWaits;
 
-function stepOf({ model }: Cpu, code: Memory, { pc, word, operation, windows }: Instruction): TimedStep {
+function stepOf({ model }: Cpu, code: Memory, { pc, word, operation, windows, devices }: Instruction): TimedStep {
   let cycles = model.cycles[encodingOf(word)];
   let operand = Operand.None;
   if (shiftsByRegister(operation)) {
     if (model.cyclesPerShiftedBit) operand = Operand.Cycles;
   } else if (isShift(operation)) {
     cycles += model.cyclesPerShiftedBit * unsigned5(word);
+  } else if (devices.length) {
+    cycles += fixedWaits(devices[0].mapped, isStore(operation));
   } else if (windows.length === 1 && !windows[0].memory.sdram) {
     cycles += fixedWaits(windows[0].memory, isStore(operation));
   } else if (isAccess(operation)) {
@@ -52,7 +64,11 @@ export class BlockTiming {
   readonly usual: number = 0;
   /** It never takes longer. */
   readonly longest: number;
+  readonly last: Instruction;
+  /** From the end of its last fetch to its own end, if the last instruction has no operand. */
+  readonly lastCycles: number;
   private readonly operands: Int32Array;
+  private readonly sdrams: readonly Sdram[];
 
   constructor(
     private readonly cpu: Cpu,
@@ -60,29 +76,43 @@ export class BlockTiming {
     readonly instructions: readonly Instruction[],
   ) {
     this.steps = instructions.map((instruction) => stepOf(cpu, code, instruction));
+    this.last = instructions[instructions.length - 1];
+    this.lastCycles = this.steps[instructions.length - 1].cycles;
     this.operands = Int32Array.from(instructions, ({ windows }, i) =>
       windows[0] ? this.usualAddress(i, windows[0]) : 0,
     );
     const sdramsOf = ({ windows }: Instruction): Sdram[] => windows.flatMap(({ memory }) => memory.sdram ?? []);
     const sdrams = [...new Set([...(code.sdram ? [code.sdram] : []), ...instructions.flatMap(sdramsOf)])];
-    const endsSettled = sdramsOf(instructions[instructions.length - 1]).length === 0;
+    this.sdrams = sdrams;
+    const endsSettled = sdramsOf(this.last).length === 0;
     if (sdrams.length === 0) this.kind = Timing.Fixed;
     else if (sdrams.length === 1 && code.sdram && code.sdram === firstSdram(cpu.bus) && endsSettled)
       this.kind = Timing.Quiet;
     else this.kind = Timing.Replayed;
     if (this.kind !== Timing.Replayed) this.usual = this.measure(true);
 
-    let longest = 0;
-    for (const [i, { cycles, operand }] of this.steps.entries()) {
-      longest += cycles + (code.sdram ? LONGEST_ACCESS : code.fetchWaits);
-      if (operand === Operand.Cycles) longest += 31 * cpu.model.cyclesPerShiftedBit;
+    this.longest = this.longestFor(instructions.length);
+  }
+
+  /** The longest that its first `count` instructions can take, with the fetch of the next. */
+  longestFor(count: number): number {
+    const { code, steps, instructions } = this;
+    let longest = Math.min(count + 1, steps.length) * (code.sdram ? LONGEST_ACCESS : code.fetchWaits);
+    for (const [i, { cycles, operand }] of steps.slice(0, count).entries()) {
+      longest += cycles;
+      if (operand === Operand.Cycles) longest += 31 * this.cpu.model.cyclesPerShiftedBit;
       else if (operand !== Operand.None) {
         const waits = ({ memory }: Window): number =>
           memory.sdram ? LONGEST_ACCESS : fixedWaits(memory, operand === Operand.Store);
         longest += Math.max(...instructions[i].windows.map(waits));
       }
     }
-    this.longest = sdrams.reduce((cycles, sdram) => sdram.withRefreshes(cycles), longest);
+    return this.sdrams.reduce((cycles, sdram) => sdram.withRefreshes(cycles), longest);
+  }
+
+  /** What they usually take. */
+  usualFor(count: number): number {
+    return this.measure(true, count);
   }
 
   /** What it adds if another row is open as the block begins. */
@@ -105,12 +135,13 @@ export class BlockTiming {
     return extra;
   }
 
-  private measure(rowIsOpen: boolean): number {
+  private measure(rowIsOpen: boolean, count: number = this.steps.length): number {
     const { steps, code } = this;
     const { sdram } = code;
     const saved = sdram && { ...sdram.state };
     sdram?.settle(0, sdram.readTag(steps[0].offset + (rowIsOpen ? 0 : sdram.rowBytes)), NEVER);
-    const cycles = replay(this.cpu.bus, steps, steps.length, this.operands, 0);
+    let cycles = replay(this.cpu.bus, steps, count, this.operands, 0);
+    if (count < steps.length) cycles = fetchEnd(steps[count], cycles);
     if (sdram) Object.assign(sdram.state, saved);
     return cycles;
   }

@@ -3,100 +3,118 @@ import { Mark, type Storage } from '../core/storage.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { BlockTiming } from './block-timing.ts';
 import { emitPiece } from './emit-piece.ts';
-import { LOCAL_COUNT } from './frame.ts';
+import { addressOf, Kind, kindOf, LOCAL_COUNT } from './frame.ts';
 import { codeMemoryAt, wordIndex } from './instruction.ts';
-import { findPiece, type Reader } from './piece.ts';
-import { SdramBridge } from './sdram-bridge.ts';
-import { type Code, type Compiled, compile } from './wasm.ts';
+import { findPiece, findStub, type Reader } from './piece.ts';
+import { emitRecall, forgetCosts } from './refresh-memo.ts';
+import { type Code, compile, type Enter, type Imports } from './wasm.ts';
 
 // A cache that has had this much put in it is thrown away whole, which is what bounds the memory.
-export const MAX_PIECES = 2048;
+export const MAX_FUNCTIONS = 4096;
 const MAX_MODULES = 128;
 
-interface Piece {
-  readonly pc: number;
-  /** Its first word in the storage, and its function in the table. */
+/** A piece or a stub. */
+interface Translation {
+  readonly entry: number;
+  /** Its place in the storage's `entries`, which holds `slot` for as long as it is in use. */
   readonly index: number;
+  /** Its function's place in the table. */
   readonly slot: number;
 }
 
-/** The translated pieces, and the words that each was made from. */
+/** The translated code, and the words that it was made from. */
 export class CodeCache {
-  /** By slot. The storage's `entries` give the slot for each word, or 0. */
-  readonly functions: Compiled[] = [(): void => {}];
+  enter: Enter = (): void => {};
   /** By block number. */
-  readonly blocks: BlockTiming[] = [];
   readonly entryOfBlock: number[] = [];
-  readonly bridge: SdramBridge;
   modules = 0;
+  /** How often a word that it was made from has been forgotten. */
+  changes = 0;
   private readonly storage: Storage;
-  private readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: MAX_PIECES + 1 });
-  private readonly sources = new Map<number, { readonly word: number; readonly pieces: Piece[] }>();
+  /** Slot 0 stands for no code. */
+  private readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: 1 });
+  private readonly sources = new Map<number, { readonly word: number; readonly users: Translation[] }>();
 
   constructor(
     private readonly cpu: Cpu,
-    /** Told the entry of a piece whose code has been overwritten, or has got a breakpoint. */
-    private readonly onStale: (pc: number) => void,
+    /** By block number. It adds to them. */
+    readonly blocks: BlockTiming[],
+    private readonly host: Omit<Imports, 'memory' | 'table'>,
+    /** Told an entry whose code has been overwritten, or has got a breakpoint. */
+    private readonly onStale: (entry: number) => void,
   ) {
     this.storage = cpu.bus.storage;
-    this.bridge = new SdramBridge(cpu.bus, this.blocks);
   }
 
-  hasRoomFor(pieces: number): boolean {
-    return this.modules < MAX_MODULES && this.functions.length - 1 + pieces <= MAX_PIECES;
+  hasRoomFor(functions: number): boolean {
+    return this.modules < MAX_MODULES && this.table.length - 1 + functions <= MAX_FUNCTIONS;
   }
 
-  /** Translates a piece for each entry, in place of any that it has. */
+  /** The slot of the code of a kind at an address, or 0. */
+  slotOf(pc: number, kind: Kind): number {
+    const memory = codeMemoryAt(this.cpu, pc);
+    return memory ? this.storage.entries[2 * wordIndex(memory, pc) + kind] : 0;
+  }
+
+  kindOfBlock(id: number): Kind {
+    return kindOf(this.entryOfBlock[id]);
+  }
+
+  /** Translates each entry, in place of any code that it has. */
   add(entries: readonly number[], read: (memory: Memory) => Reader): void {
-    const { cpu, storage, table, functions } = this;
-    const pieces: Piece[] = [];
+    const { cpu, storage, table } = this;
+    const firstSlot = table.length;
+    const added: Translation[] = [];
     const bodies: Code[] = [];
-    for (const pc of entries) {
+    for (const entry of entries) {
+      const [pc, kind] = [addressOf(entry), kindOf(entry)];
       const memory = codeMemoryAt(cpu, pc) as Memory;
-      const blocks = findPiece(pc, memory, read(memory));
+      const blocks = (kind === Kind.Stub ? findStub : findPiece)(pc, memory, read(memory));
       if (!blocks.length) continue;
-      const piece = { pc, index: wordIndex(memory, pc), slot: functions.length + pieces.length };
+      const translation = { entry, index: 2 * wordIndex(memory, pc) + kind, slot: firstSlot + added.length };
       const timings = blocks.map(({ instructions }) => new BlockTiming(cpu, memory, instructions));
-      pieces.push(piece);
-      bodies.push(emitPiece(cpu, blocks, timings, this.blocks.length));
+      added.push(translation);
+      bodies.push(emitPiece(cpu, kind, blocks, timings, this.blocks.length));
       for (const timing of timings) {
         this.blocks.push(timing);
-        this.entryOfBlock.push(pc);
-        for (const instruction of timing.instructions) this.noteSource(wordIndex(memory, instruction.pc), piece);
+        this.entryOfBlock.push(entry);
+        for (const instruction of timing.instructions) this.noteSource(wordIndex(memory, instruction.pc), translation);
       }
     }
-    if (!pieces.length) return;
-    const memory = storage.wasmMemory as WebAssembly.Memory;
-    functions.push(...compile(this.bridge.recall, bodies, LOCAL_COUNT, { memory, table, host: this.bridge.timeBlock }));
-    this.modules++;
-    for (const { index, slot } of pieces) {
-      table.set(slot, functions[slot]);
-      storage.entries[index] = slot;
-    }
+    if (!added.length) return;
+    table.grow(added.length);
+    const contents = { recall: emitRecall(storage), bodies, locals: LOCAL_COUNT, firstSlot };
+    const enter = compile(contents, { ...this.host, memory: storage.wasmMemory as WebAssembly.Memory, table });
+    // A call that always has the same target is the quickest way in.
+    if (this.modules++ === 0) this.enter = enter;
+    for (const { index, slot } of added) storage.entries[index] = slot;
   }
 
-  /** Forgets the pieces made from any of `count` words that is no longer what it was. */
+  /** Forgets the code made from any of `count` words that is no longer what it was. */
   check(first: number, count: number): void {
     if (count < this.sources.size) for (let i = 0; i < count; i++) this.checkWord(first + i);
     else for (const index of this.sources.keys()) this.checkWord(index);
   }
 
-  /** Forgets the pieces that hold a word. */
-  forget(index: number, onEach: (pc: number) => void = this.onStale): void {
+  /** Forgets the code that holds a word. */
+  forget(index: number, onEach: (entry: number) => void = this.onStale): void {
     const { entries, marks } = this.storage;
     const source = this.sources.get(index);
     if (!source) return;
-    for (const piece of source.pieces) {
-      if (entries[piece.index] !== piece.slot) continue;
-      entries[piece.index] = 0;
-      onEach(piece.pc);
+    for (const user of source.users) {
+      if (entries[user.index] !== user.slot) continue;
+      entries[user.index] = 0;
+      onEach(user.entry);
     }
     this.sources.delete(index);
     marks[index] = Mark.Plain;
+    this.changes++;
   }
 
+  /** Leaves the storage ready for another cache. */
   forgetAll(): void {
     for (const index of this.sources.keys()) this.forget(index, () => {});
+    forgetCosts(this.storage.scratch);
   }
 
   private checkWord(index: number): void {
@@ -104,10 +122,10 @@ export class CodeCache {
     if (source && source.word !== this.storage.words[index]) this.forget(index);
   }
 
-  private noteSource(index: number, piece: Piece): void {
+  private noteSource(index: number, user: Translation): void {
     const { storage, sources } = this;
-    const source = sources.get(index) ?? { word: storage.words[index], pieces: [] };
-    source.pieces.push(piece);
+    const source = sources.get(index) ?? { word: storage.words[index], users: [] };
+    source.users.push(user);
     sources.set(index, source);
     storage.touch(4 * index, 4);
     storage.marks[index] = Mark.Code;

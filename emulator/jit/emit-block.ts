@@ -2,16 +2,19 @@ import { fieldA, fieldB, signed16 } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import type { Sdram } from '../core/sdram.ts';
 import { Mark, type Storage } from '../core/storage.ts';
+import { IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
 import { pushRegister, pushResult, registerWritten } from './emit-operation.ts';
-import { EXIT_SHIFT, Local, OUT_OF_TIME, Slot, slotAddress } from './frame.ts';
-import { isIndirect, type Window } from './instruction.ts';
+import { Exit, exitCode, Kind, Local, Slot, slotAddress } from './frame.ts';
+import { type Instruction, isHosted, isIndirect, isSwitch, type Window } from './instruction.ts';
 import { Callee, type Code, type Label, Op } from './wasm.ts';
 
 /** The block whose end stores `Local.Exit` and returns. */
 export const LEAVE: Label = 'leave';
+/** The block whose end goes on in the stub for `Local.Target`, or else leaves. */
+export const TRY_STUB: Label = 'stub';
 
 /** From `Operation.Ldb` on. */
 const ACCESSES = [Op.Load8S, Op.Load8U, Op.Load16S, Op.Load16U, Op.Load, Op.Store8, Op.Store16, Op.Store];
@@ -36,36 +39,65 @@ export class BlockEmitter {
   }
 
   /** An indirect jump leaves its destination in `Local.Target`. */
-  emit(rowIsOpen: boolean): void {
+  emit(kind: Kind, rowIsOpen: boolean): void {
     const { code, timing } = this;
-    code.get(Local.Time).with(Op.GtS, -timing.longest);
-    this.leaveIf(OUT_OF_TIME);
+    const { instructions } = timing;
+    if (kind === Kind.Piece) {
+      code.const(instructions[0].pc).set(Local.Target);
+      code.get(Local.Time).with(Op.GtS, -timing.longest);
+      this.leaveIf(Exit.OutOfTime, 0, TRY_STUB);
+    }
     code.const(0).tee(Local.Extra).set(Local.Variant);
     if (timing.kind === Timing.Quiet && !rowIsOpen) {
       code.loadFrom(slotAddress(this.storage, Slot.Tag)).with(Op.Ne, this.tagOf(0));
       this.addIf(timing.rowMiss);
     }
-    for (let index = 0; index < timing.instructions.length; index++) this.emitInstruction(index);
+    for (let index = 0; index < instructions.length; index++) {
+      if (kind === Kind.Stub) this.emitTimeCheck(index);
+      this.emitInstruction(index);
+    }
     this.saveRegisters();
     this.emitTime(rowIsOpen);
-    code.get(Local.Count).with(Op.Add, timing.instructions.length).set(Local.Count);
+    code.get(Local.Count).with(Op.Add, instructions.length).set(Local.Count);
+    if (isHosted(timing.last)) this.emitHostCall(timing.last);
+  }
+
+  /** Leaves if an instruction may start at the horizon, or sample the interrupt lines there. With fixed waits it is exact. */
+  private emitTimeCheck(index: number): void {
+    const { code, timing } = this;
+    const mayBeLate = (): Code => code.get(Local.Time).with(Op.GeS, -timing.longestFor(index));
+    this.saveRegisters();
+    if (timing.kind === Timing.Replayed) mayBeLate();
+    else {
+      code.get(Local.Time).get(Local.Extra).with(Op.Add, timing.usualFor(index)).op(Op.Add).tee(Local.Temporary);
+      code.with(Op.GeS, timing.code.sdram || timing.code.fetchWaits ? -IRQ_SAMPLED : 0);
+    }
+    if (timing.kind === Timing.Quiet) {
+      code.get(Local.Temporary).loadFrom(slotAddress(this.storage, Slot.Due)).op(Op.GeS);
+      mayBeLate().op(Op.And).op(Op.Or);
+    }
+    this.leaveIf(Exit.OutOfTime, index);
   }
 
   private emitInstruction(index: number): void {
     const { code, timing } = this;
     const instruction = timing.instructions[index];
-    const { operation, word, pc } = instruction;
+    const { operation, word, pc, devices } = instruction;
     const written = registerWritten(instruction);
+    if (isHosted(instruction)) {
+      if (devices.length) this.emitDeviceCheck(index);
+      return;
+    }
     if (isAccess(operation)) {
       this.saveRegisters();
       this.emitAccess(index);
     } else {
-      if (isIndirect(operation)) {
+      if (isIndirect(operation) || isSwitch(operation)) {
         this.saveRegisters();
         pushRegister(code, fieldA(word)).tee(Local.Target).with(Op.And, 3);
-        this.leaveIf(index);
+        this.leaveIf(Exit.Unable, index);
         code.get(Local.Target).with(Op.Eq, pc);
-        this.leaveIf(index);
+        this.leaveIf(Exit.Unable, index);
       }
       if (timing.steps[index].operand === Operand.Cycles) this.emitShiftTime(index);
       if (written) {
@@ -74,6 +106,43 @@ export class BlockEmitter {
       }
     }
     this.unsaved |= 1 << written;
+  }
+
+  /** Leaves the number of the expected device in `Local.Target`. */
+  private emitDeviceCheck(index: number): void {
+    const { code } = this;
+    const { devices } = this.timing.instructions[index];
+    this.saveRegisters();
+    code.open(Op.Block, devices);
+    for (const [number, { mapped, base }] of devices.entries()) {
+      code.const(number).set(Local.Target);
+      this.pushIsOutside(index, base, mapped.size);
+      code.op(Op.Eqz).branch(Op.BrIf, devices);
+    }
+    code.const(1);
+    this.leaveIf(Exit.Unable, index);
+    code.end();
+  }
+
+  /** The host works on the registers in the storage, and gives the time from what may be a new horizon. */
+  private emitHostCall(instruction: Instruction): void {
+    const { code } = this;
+    const written = registerWritten(instruction);
+    code.const(this.id).get(Local.Time).get(Local.Target).indexed(Op.Call, Callee.Perform).set(Local.Time);
+    if (written) code.loadFrom(4 * written).set(Local.Registers + written);
+  }
+
+  /** Pushes whether an access is misaligned or misses a range, and leaves its place there in `Local.Offset`. */
+  private pushIsOutside(index: number, base: number, size: number): void {
+    const { code, timing } = this;
+    const { word } = timing.instructions[index];
+    const sizeShift = Math.log2(timing.steps[index].size);
+    pushRegister(code, fieldA(word))
+      .with(Op.Add, signed16(word) - base)
+      .tee(Local.Offset);
+    // The rotation makes a misaligned address one that is out of range.
+    if (sizeShift) code.with(Op.Rotr, sizeShift);
+    code.with(Op.GeU, size >>> sizeShift);
   }
 
   private emitShiftTime(index: number): void {
@@ -88,20 +157,14 @@ export class BlockEmitter {
   private emitAccess(index: number): void {
     const { code, timing } = this;
     const { operation, word, windows } = timing.instructions[index];
-    const sizeShift = Math.log2(timing.steps[index].size);
     const op = ACCESSES[operation - Operation.Ldb];
     code.open(Op.Block, windows);
     for (const window of windows) {
       const { memory, base } = window;
       const isLast = window === windows[windows.length - 1];
       code.open(Op.Block, window);
-      pushRegister(code, fieldA(word))
-        .with(Op.Add, signed16(word) - base)
-        .tee(Local.Offset);
-      // The rotation makes a misaligned address one that is out of range.
-      if (sizeShift) code.with(Op.Rotr, sizeShift);
-      code.with(Op.GeU, memory.size >>> sizeShift);
-      if (isLast) this.leaveIf(index);
+      this.pushIsOutside(index, base, memory.size);
+      if (isLast) this.leaveIf(Exit.Unable, index);
       else code.branch(Op.BrIf, window);
 
       if (isStore(operation)) {
@@ -110,7 +173,7 @@ export class BlockEmitter {
           .with(Op.ShrU, 2)
           .memory(Op.Load8U, this.storage.marks.byteOffset + memory.start / 4);
         code.with(Op.Ne, Mark.Plain);
-        this.leaveIf(index);
+        this.leaveIf(Exit.Unable, index);
         pushRegister(code.get(Local.Offset), fieldB(word)).memory(op, memory.start);
       } else {
         code
@@ -171,7 +234,7 @@ export class BlockEmitter {
     const ask = (callee: Callee): Code =>
       code.const(this.id).get(Local.Time).get(Local.Variant).indexed(Op.Call, callee).set(Local.Time);
     if (timing.kind === Timing.Replayed) {
-      ask(Callee.Host);
+      ask(Callee.TimeBlock);
       return;
     }
     code.get(Local.Time).get(Local.Extra).with(Op.Add, timing.usual).op(Op.Add);
@@ -184,7 +247,7 @@ export class BlockEmitter {
     const tag = this.tagOf(timing.steps.length - 1);
     if (!rowIsOpen || tag !== this.tagOf(0)) code.const(0).const(tag).memory(Op.Store, slotAddress(storage, Slot.Tag));
     code.op(Op.Else);
-    ask(Callee.Helper).end();
+    ask(Callee.Recall).end();
   }
 
   private tagOf(index: number): number {
@@ -192,11 +255,11 @@ export class BlockEmitter {
   }
 
   /** Takes a condition from the stack. */
-  private leaveIf(index: number): void {
+  private leaveIf(exit: Exit, index: number, label: Label = LEAVE): void {
     this.code
-      .const((this.id << EXIT_SHIFT) | index)
+      .const(exitCode(this.id, exit, index))
       .set(Local.Exit)
-      .branch(Op.BrIf, LEAVE);
+      .branch(Op.BrIf, label);
   }
 
   private saveRegisters(): void {

@@ -51,7 +51,8 @@ export function registersRead({ operation, word, target }: Instruction): number 
 /** The register that an instruction writes, or r0. */
 export function registerWritten({ operation, word }: Instruction): number {
   if (operation === Operation.Call) return Register.Ra;
-  if (operation === Operation.Callr || operation === Operation.Nextpc) return fieldC(word);
+  if (operation === Operation.Callr || operation === Operation.Nextpc || operation === Operation.Rdctl)
+    return fieldC(word);
   if (isAccess(operation)) return isStore(operation) ? Register.Zero : fieldB(word);
   if (operation > Operation.Divu && operation !== Operation.DataCache) return Register.Zero;
   const second = secondOf(operation);

@@ -2,10 +2,10 @@
 import type { Memory } from '../core/bus.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
-import { BlockEmitter, LEAVE } from './emit-block.ts';
+import { BlockEmitter, LEAVE, TRY_STUB } from './emit-block.ts';
 import { pushResult, registersRead, registerWritten } from './emit-operation.ts';
-import { EXIT_SHIFT, JUMPED, Local, Slot, slotAddress } from './frame.ts';
-import { isConditional, isIndirect } from './instruction.ts';
+import { Exit, exitCode, Kind, Local, Slot, slotAddress } from './frame.ts';
+import { isConditional, isIndirect, isSwitch } from './instruction.ts';
 import { type Block, lastOf } from './piece.ts';
 import { Code, Op } from './wasm.ts';
 
@@ -31,32 +31,47 @@ const isJoin = ({ predecessors, order }: Block): boolean =>
   predecessors.filter((from) => from.order < order).length > 1;
 
 /** `timings` has one entry for each block, and the blocks are numbered from `firstId`. */
-export function emitPiece(cpu: Cpu, blocks: readonly Block[], timings: readonly BlockTiming[], firstId: number): Code {
+export function emitPiece(
+  cpu: Cpu,
+  kind: Kind,
+  blocks: readonly Block[],
+  timings: readonly BlockTiming[],
+  firstId: number,
+): Code {
   const { storage } = cpu.bus;
   const memory: Memory = timings[0].code;
   const code = new Code();
 
-  /** Goes on at `Local.Target`, in another piece if there is one. */
-  function jumpOut(from: Block): void {
-    code.get(Local.Target).with(Op.Sub, memory.base).tee(Local.Offset).with(Op.LtU, memory.size).open(Op.If);
-    code
-      .get(Local.Offset)
-      .with(Op.ShrU, 1)
-      .memory(Op.Load16U, storage.entries.byteOffset + memory.start / 2);
+  /** Goes on at `Local.Target`, which is in this memory, if there is code of a kind for it. */
+  function goOnIn(next: Kind): void {
+    code.get(Local.Target).with(Op.Sub, memory.base);
+    code.memory(Op.Load16U, storage.entries.byteOffset + memory.start + 2 * next);
     code.tee(Local.Temporary).open(Op.If);
-    code.get(Local.Time).get(Local.Count).get(Local.Temporary).tailCall().end().end();
-    code.storeLocal(slotAddress(storage, Slot.Target), Local.Target);
+    code.get(Local.Time).get(Local.Count).get(Local.Temporary).tailCall().end();
+  }
+
+  function leave(from: Block, exit: Exit): void {
     code
-      .const(((firstId + from.order) << EXIT_SHIFT) | JUMPED)
+      .const(exitCode(firstId + from.order, exit))
       .set(Local.Exit)
       .branch(Op.Br, LEAVE);
+  }
+
+  /** Goes on at `Local.Target`. Only a piece follows a jump, so no loop is ever run in stubs alone. */
+  function jumpOut(from: Block, fallsThrough = false): void {
+    code.get(Local.Target).with(Op.Sub, memory.base).with(Op.LtU, memory.size).open(Op.If);
+    goOnIn(Kind.Piece);
+    if (fallsThrough && kind === Kind.Stub) goOnIn(Kind.Stub);
+    code.end();
+    code.storeLocal(slotAddress(storage, Slot.Target), Local.Target);
+    leave(from, Exit.Jumped);
   }
 
   function goTo(from: Block, pc: number): void {
     const next = from.successors.get(pc);
     if (!next) {
       code.const(pc).set(Local.Target);
-      jumpOut(from);
+      jumpOut(from, pc === lastOf(from).pc + 4);
     } else if (next.order <= from.order) code.branch(Op.Br, next.predecessors);
     else if (isJoin(next)) code.branch(Op.Br, next);
     else emitTree(next);
@@ -97,7 +112,7 @@ export function emitPiece(cpu: Cpu, blocks: readonly Block[], timings: readonly 
     if (isLoopHead(block)) code.open(Op.Loop, block.predecessors);
     for (const join of joins.toReversed()) code.open(Op.Block, join);
 
-    new BlockEmitter(cpu, code, timings[block.order], firstId + block.order).emit(rowIsOpen(block));
+    new BlockEmitter(cpu, code, timings[block.order], firstId + block.order).emit(kind, rowIsOpen(block));
     const last = lastOf(block);
     if (isConditional(last.operation)) {
       pushResult(code, last);
@@ -106,6 +121,7 @@ export function emitPiece(cpu: Cpu, blocks: readonly Block[], timings: readonly 
       code.end();
       goTo(block, last.pc + 4);
     } else if (isIndirect(last.operation)) jumpIndirectly(block);
+    else if (isSwitch(last.operation)) leave(block, Exit.Switching);
     else goTo(block, last.target ?? last.pc + 4);
 
     for (const join of joins) {
@@ -119,8 +135,10 @@ export function emitPiece(cpu: Cpu, blocks: readonly Block[], timings: readonly 
   for (let register = 1; register < 32; register++) {
     if ((needed >>> register) & 1) code.loadFrom(4 * register).set(Local.Registers + register);
   }
-  code.open(Op.Block, LEAVE);
+  code.open(Op.Block, LEAVE).open(Op.Block, TRY_STUB);
   emitTree(blocks[0]);
+  code.end();
+  if (kind === Kind.Piece) goOnIn(Kind.Stub);
   code.end();
   code.storeLocal(slotAddress(storage, Slot.Time), Local.Time);
   code.storeLocal(slotAddress(storage, Slot.Count), Local.Count);

@@ -43,9 +43,34 @@ export const enum Local {
 
 export const LOCAL_COUNT = Local.Registers + 32;
 
-/** An exit is a block's number, shifted by this, plus the index of the instruction that it could not run. */
-export const EXIT_SHIFT = 6;
-/** In place of the index: the block might not end before the horizon. */
-export const OUT_OF_TIME = 62;
-/** In place of the index: the block has ended, and there is no translation for `Slot.Target`. */
-export const JUMPED = 63;
+/**
+ * An address can begin two kinds of code. An entry is the address plus the kind, and the storage's
+ * `entries` hold the slot of each.
+ */
+export const enum Kind {
+  /** Many blocks, each of which starts only if it will end before the horizon. */
+  Piece,
+  /** One block, which looks at the time before each instruction. It leads up to an interrupt, and on from one. */
+  Stub,
+}
+
+export const addressOf = (entry: number): number => (entry & ~3) >>> 0;
+export const kindOf = (entry: number): Kind => entry & 1;
+
+/** Why translated code leaves. */
+export const enum Exit {
+  /** The interpreter must run an instruction. */
+  Unable,
+  /** An instruction may start too near the horizon. */
+  OutOfTime,
+  /** The block has ended, and there is no translation for `Slot.Target`. */
+  Jumped,
+  /** The block has ended, but for the effect of its last instruction: a trap, or a return from one. */
+  Switching,
+}
+
+/** `index` is that of the first instruction that has not run, unless the block has ended. */
+export const exitCode = (block: number, exit: Exit, index = 0): number => (block << 8) | (exit << 6) | index;
+export const blockOf = (code: number): number => code >> 8;
+export const exitOf = (code: number): Exit => (code >> 6) & 3;
+export const indexOf = (code: number): number => code & 63;

@@ -1,8 +1,7 @@
 // Finds the code that becomes one WebAssembly function: what direct and expected jumps reach from one entry.
 import type { Memory } from '../core/bus.ts';
-import { isAccess } from '../cpu/timed-steps.ts';
 import { variantBits } from './block-timing.ts';
-import { type Instruction, isConditional, isTransfer } from './instruction.ts';
+import { type Instruction, isConditional, isHosted, isTransfer } from './instruction.ts';
 
 const MAX_INSTRUCTIONS = 160;
 /** Sets of blocks are the bits of an integer. */
@@ -33,11 +32,11 @@ function destinations({ pc, operation, target, guesses }: Instruction): readonly
   return target === undefined ? next : [target, ...next];
 }
 
-function explore(entry: number, read: Reader): { found: Map<number, Instruction>; leaders: Set<number> } {
+function explore(entry: number, read: Reader, most: number): { found: Map<number, Instruction>; leaders: Set<number> } {
   const found = new Map<number, Instruction>();
   const leaders = new Set([entry]);
   for (const leader of leaders) {
-    for (let pc = leader; !found.has(pc) && found.size < MAX_INSTRUCTIONS; pc += 4) {
+    for (let pc = leader; !found.has(pc) && found.size < most; pc += 4) {
       const instruction = read(pc);
       if (!instruction) break;
       found.set(pc, instruction);
@@ -49,13 +48,10 @@ function explore(entry: number, read: Reader): { found: Map<number, Instruction>
   return { found, leaders };
 }
 
-function formBlocks(entry: number, memory: Memory, read: Reader): Map<number, Block> {
-  const { found, leaders } = explore(entry, read);
+function formBlocks(entry: number, memory: Memory, read: Reader, most: number): Map<number, Block> {
+  const { found, leaders } = explore(entry, read, most);
   // The cost of an access to SDRAM falls partly on the next fetch, so they belong in one block.
-  const holdsOn = (pc: number): boolean => {
-    const instruction = found.get(pc);
-    return !!memory.sdram && !!instruction && isAccess(instruction.operation);
-  };
+  const holdsOn = (pc: number): boolean => !!memory.sdram && !!found.get(pc)?.windows.length;
   for (const leader of leaders) {
     let pc = leader - 4;
     while (holdsOn(pc)) pc += 4;
@@ -71,7 +67,7 @@ function formBlocks(entry: number, memory: Memory, read: Reader): Map<number, Bl
       const instruction = found.get(pc) as Instruction;
       bits += memory.sdram ? variantBits(instruction) : 0;
       const fullness = Math.max(instructions.push(instruction) / LONG_BLOCK, bits / MANY_VARIANT_BITS);
-      if (isTransfer(instruction.operation) || fullness >= 1.7) break;
+      if (isTransfer(instruction.operation) || isHosted(instruction) || fullness >= 1.7) break;
       if ((leaders.has(pc + 4) || fullness >= 1) && !holdsOn(pc)) break;
     }
     const block = { pc: start, instructions, successors: new Map(), predecessors: [], order: 0 };
@@ -81,9 +77,14 @@ function formBlocks(entry: number, memory: Memory, read: Reader): Map<number, Bl
   return blocks;
 }
 
+/** The one block of a stub. Empty if there is nothing to translate at `entry`. */
+export function findStub(entry: number, memory: Memory, read: Reader): Block[] {
+  return [...formBlocks(entry, memory, read, 2 * LONG_BLOCK).values()].slice(0, 1);
+}
+
 /** The blocks in reverse postorder, the entry first. Empty if there is nothing to translate at `entry`. */
 export function findPiece(entry: number, memory: Memory, read: Reader): Block[] {
-  const blocks = formBlocks(entry, memory, read);
+  const blocks = formBlocks(entry, memory, read, MAX_INSTRUCTIONS);
   const ordered: Block[] = [];
   const seen = new Set<Block>();
   const visit = (block: Block | undefined): void => {

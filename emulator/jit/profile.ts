@@ -2,7 +2,7 @@ import { fieldA } from '../../assembler/isa/fields.ts';
 import { Register } from '../../assembler/isa/registers.ts';
 import type { Memory } from '../core/bus.ts';
 import type { Cpu } from '../cpu/cpu.ts';
-import type { Instruction, Window } from './instruction.ts';
+import type { DeviceWindow, Instruction, Window } from './instruction.ts';
 
 /** How often an address is reached before it is translated. Each time its code is overwritten multiplies that. */
 const HOT = 32;
@@ -18,6 +18,8 @@ function record<Value>(table: Map<number, Value>, key: number, value: Value): vo
   table.set(key, value);
 }
 
+const holds = ({ base, mapped }: DeviceWindow, address: number): boolean => (address - base) >>> 0 < mapped.size;
+
 /** What has been seen of the program: what is hot, and where its accesses and jumps go. It only affects speed. */
 export class Profile {
   /** The entries that await translation. */
@@ -25,6 +27,7 @@ export class Profile {
   private readonly heat = new Map<number, number>();
   private readonly thresholds = new Map<number, number>();
   private readonly windows = new Map<number, readonly Window[]>();
+  private readonly devices = new Map<number, readonly DeviceWindow[]>();
   private readonly targets = new Map<number, readonly number[]>();
   /** Where the latest surprising access went. */
   private latest: Window | undefined;
@@ -34,28 +37,43 @@ export class Profile {
     private readonly eager: boolean,
   ) {}
 
-  warm(pc: number): void {
-    const heat = (this.heat.get(pc) ?? 0) + 1;
-    const isHot = heat >= this.thresholdOf(pc);
-    record(this.heat, pc, isHot ? 0 : heat);
-    if (isHot) this.hot.add(pc);
+  warm(entry: number): void {
+    const heat = (this.heat.get(entry) ?? 0) + 1;
+    const isHot = heat >= this.thresholdOf(entry);
+    record(this.heat, entry, isHot ? 0 : heat);
+    if (isHot) this.hot.add(entry);
   }
 
-  noteStale(pc: number): void {
-    record(this.thresholds, pc, Math.min(HOTTEST, STALE_FACTOR * this.thresholdOf(pc)));
+  noteStale(entry: number): void {
+    record(this.thresholds, entry, Math.min(HOTTEST, STALE_FACTOR * this.thresholdOf(entry)));
   }
 
   /** Notes an access that translated code left to the interpreter. Returns true if a new translation would make it. */
-  noteAccess({ pc, word, windows: expected }: Instruction, address: number): boolean {
+  noteAccess({ pc, word, windows: expected, devices }: Instruction, address: number): boolean {
     const window = this.windowAt(address);
-    const isSame = ({ base }: Window): boolean => base === window?.base;
-    if (!window || expected.some(isSame)) return false;
+    if (!window) return !devices.some((device) => holds(device, address)) && this.noteDevice(pc, address);
+    const isSame = ({ base }: Window): boolean => base === window.base;
+    if (expected.some(isSame)) return false;
     const seen = this.windows.get(pc) ?? [];
     if (seen.some(isSame)) return true;
     if (seen.length === MAX_WINDOWS) return false;
     record(this.windows, pc, [...seen, window]);
     if (fieldA(word) !== Register.Sp) this.latest = window;
     return true;
+  }
+
+  /** Notes an access to a device. Returns true if a new translation would make it. */
+  noteDevice(pc: number, address: number): boolean {
+    const seen = this.devices.get(pc) ?? [];
+    for (let i = 0; i < seen.length; i++) if (holds(seen[i], address)) return !this.windows.has(pc);
+    const { bus } = this.cpu;
+    const mapped = seen.length < MAX_WINDOWS ? bus.deviceAt(address) : undefined;
+    if (!mapped) return false;
+    // A block has one length, whichever device it reaches.
+    const first = seen[0]?.mapped ?? mapped;
+    if (mapped.readWaits !== first.readWaits || mapped.writeWaits !== first.writeWaits) return false;
+    record(this.devices, pc, [...seen, { mapped, base: (address - bus.offsetIn(mapped, address)) | 0 }]);
+    return !this.windows.has(pc);
   }
 
   /** Notes where a jump through a register went. Returns true if a new translation would expect it. */
@@ -71,6 +89,11 @@ export class Profile {
     return this.targets.get(pc) ?? [];
   }
 
+  /** The devices that an access has used, unless it has also used memory. */
+  devicesOf(pc: number): readonly DeviceWindow[] {
+    return (this.windows.has(pc) ? undefined : this.devices.get(pc)) ?? [];
+  }
+
   /** The memories that an access has used, or else a guess. */
   windowsOf({ pc, word }: Instruction, code: Memory): readonly Window[] {
     const base = fieldA(word);
@@ -79,8 +102,8 @@ export class Profile {
     return this.windows.get(pc) ?? [guess ?? { memory: code, base: code.base | 0 }];
   }
 
-  private thresholdOf(pc: number): number {
-    return this.thresholds.get(pc) ?? (this.eager ? 1 : HOT);
+  private thresholdOf(entry: number): number {
+    return this.thresholds.get(entry) ?? (this.eager ? 1 : HOT);
   }
 
   private windowAt(address: number): Window | undefined {

@@ -9,6 +9,7 @@ const MIXERS = [0x9e3779b1, 0x85ebca6b] as const;
 
 /** The words of an entry. */
 const enum Field {
+  /** The block's number, complemented, so that an empty entry matches none. */
   Id,
   Variant,
   /** `Slot.Due` before the block and after it. If it is a time, it counts from the block's start. */
@@ -31,7 +32,7 @@ const enum Local {
 }
 
 export function forgetCosts(scratch: Int32Array): void {
-  scratch.fill(-1, Slot.Memo, Slot.Memo + (Field.Size << INDEX_BITS));
+  scratch.fill(0, Slot.Memo, Slot.Memo + (Field.Size << INDEX_BITS));
 }
 
 /** Notes a block that ran from `start` to `end`, and took `Slot.Due` from `due` to what it is now. */
@@ -47,7 +48,7 @@ export function rememberCost(
   const after = scratch[Slot.Due];
   const hash = (Math.imul(id, MIXERS[0]) + Math.imul(variant, MIXERS[1])) >>> (32 - INDEX_BITS);
   const entry = Slot.Memo + Field.Size * ((hash + before) & ((1 << INDEX_BITS) - 1));
-  scratch[entry + Field.Id] = id;
+  scratch[entry + Field.Id] = ~id;
   scratch[entry + Field.Variant] = variant;
   scratch[entry + Field.Before] = before;
   scratch[entry + Field.After] = isSettled(after) ? after - start : after;
@@ -56,7 +57,7 @@ export function rememberCost(
   scratch[entry + Field.Tag] = scratch[Slot.Tag];
 }
 
-/** A function from a block's number, start and variant to its end. */
+/** A function from a block's number, start and variant to its end. It calls the host's only for a case that is new. */
 export function emitRecall(storage: Storage): Code {
   const code = new Code();
   const due = slotAddress(storage, Slot.Due);
@@ -72,7 +73,7 @@ export function emitRecall(storage: Storage): Code {
   code.with(Op.Mul, 4 * Field.Size).set(Local.Entry);
 
   code.open(Op.Block, 'miss');
-  load(Field.Id).get(Local.Id).op(Op.Ne).branch(Op.BrIf, 'miss');
+  load(Field.Id).with(Op.Xor, -1).get(Local.Id).op(Op.Ne).branch(Op.BrIf, 'miss');
   load(Field.Variant).get(Local.Variant).op(Op.Ne).branch(Op.BrIf, 'miss');
   load(Field.Before).get(Local.Before).op(Op.Ne).branch(Op.BrIf, 'miss');
   code.const(0);
@@ -82,5 +83,5 @@ export function emitRecall(storage: Storage): Code {
   load(Field.Tag).memory(Op.Store, slotAddress(storage, Slot.Tag));
   load(Field.Cycles).get(Local.Time).op(Op.Add).op(Op.Return);
   code.end();
-  return code.get(Local.Id).get(Local.Time).get(Local.Variant).indexed(Op.Call, Callee.Host);
+  return code.get(Local.Id).get(Local.Time).get(Local.Variant).indexed(Op.Call, Callee.TimeBlock);
 }

@@ -3,15 +3,12 @@ import type { Sdram, SdramState } from '../core/sdram.ts';
 import { replay } from '../cpu/timed-steps.ts';
 import { type BlockTiming, firstSdram, Timing } from './block-timing.ts';
 import { isSettled, Slot, UNSETTLED } from './frame.ts';
-import { emitRecall, forgetCosts, rememberCost } from './refresh-memo.ts';
-import type { Code } from './wasm.ts';
+import { rememberCost } from './refresh-memo.ts';
 
 /** Passes the SDRAMs' state between their model and translated code, and times what that cannot time itself. */
 export class SdramBridge {
   /** The time from which translated code counts. */
   horizon = 0;
-  /** A function like `timeBlock`, which calls that only for a case that it has not met. */
-  readonly recall: Code;
   private readonly sdrams: readonly Sdram[];
   private readonly sdram: Sdram | undefined;
   private readonly scratch: Int32Array;
@@ -28,17 +25,24 @@ export class SdramBridge {
     this.sdram = firstSdram(bus);
     this.scratch = bus.storage.scratch;
     this.operands = this.scratch.subarray(Slot.Operands);
-    this.recall = emitRecall(bus.storage);
-    forgetCosts(this.scratch);
   }
 
-  /** Readies translated code to start at `time`, and to stop by `limit`. */
-  enter(time: number, limit: number): void {
-    // An SDRAM that is powering up holds an access for longer than any block allows for.
-    let busy = 0;
-    for (let i = 0; i < this.sdrams.length; i++) busy = Math.max(busy, this.sdrams[i].state.at - time);
-    this.horizon = (limit - busy) | 0;
+  /** An SDRAM that is powering up holds an access for longer than any block allows for. */
+  isReady(time: number): boolean {
+    for (let i = 0; i < this.sdrams.length; i++) if (this.sdrams[i].state.at > time) return false;
+    return true;
+  }
+
+  /** Readies translated code to start at `time`. */
+  enter(time: number, horizon: number): void {
+    this.horizon = horizon;
     this.publish(time);
+  }
+
+  /** For a change of horizon while translated code runs. */
+  moveHorizon(horizon: number): void {
+    if (isSettled(this.scratch[Slot.Due])) this.scratch[Slot.Due] += this.horizon - horizon;
+    this.horizon = horizon;
   }
 
   /** Brings the model up to date. */

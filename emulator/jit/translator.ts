@@ -1,14 +1,15 @@
 import { fieldA, signed16 } from '../../assembler/isa/fields.ts';
 import type { Memory } from '../core/bus.ts';
-import type { Storage } from '../core/storage.ts';
 import { type Accelerator, NO_JUMP } from '../cpu/accelerator.ts';
 import type { Cpu } from '../cpu/cpu.ts';
+import { NEVER } from '../cpu/stint.ts';
 import { isAccess } from '../cpu/timed-steps.ts';
-import { CodeCache, MAX_PIECES } from './code-cache.ts';
-import { EXIT_SHIFT, JUMPED, OUT_OF_TIME, Slot } from './frame.ts';
+import { MAX_FUNCTIONS } from './code-cache.ts';
+import { blockOf, Exit, exitOf, indexOf, Kind, kindOf } from './frame.ts';
 import { codeMemoryAt, type Instruction, instructionAt, isIndirect, wordIndex } from './instruction.ts';
 import type { Reader } from './piece.ts';
 import { Profile } from './profile.ts';
+import { Runner } from './runner.ts';
 import { canCompile } from './wasm.ts';
 
 /** It looks at this many jumps for translated code, and then leaves the interpreter alone for a growing rest. */
@@ -21,7 +22,6 @@ const PATIENCE = 100;
 /** Entering and leaving translated code costs about as much as interpreting this many instructions. */
 const ENTRY_COST = 8;
 const MAX_CREDIT = 256;
-const NEVER = 2 ** 30 - 1;
 
 /** Decides what to translate and when to run it. The interpreter runs everything in between. */
 export class Translator implements Accelerator {
@@ -32,11 +32,9 @@ export class Translator implements Accelerator {
   /** How many instructions have run as WebAssembly. */
   translated = 0;
 
-  private readonly storage: Storage;
   private readonly profile: Profile;
-  private cache: CodeCache | undefined;
+  private runner: Runner | undefined;
   private unavailable = false;
-  private breakpoints: ReadonlySet<number> | undefined;
   private patience: number;
   private searching = SEARCH;
   private rest = FIRST_REST;
@@ -49,91 +47,83 @@ export class Translator implements Accelerator {
     private readonly cpu: Cpu,
     private readonly eager: boolean,
   ) {
-    this.storage = cpu.bus.storage;
     this.profile = new Profile(cpu, eager);
     this.patience = eager ? 0 : FIRST_PATIENCE;
-    this.storage.onCodeStore = (index) => this.cache?.check(index, 1);
+    cpu.bus.storage.onCodeStore = (index) => this.runner?.cache.check(index, 1);
   }
 
-  begin(breakpoints: ReadonlySet<number> | undefined): void {
-    this.breakpoints = breakpoints;
+  begin(): void {
+    const { breakpoints } = this.cpu.stint;
     this.nextOffer = this.unavailable ? NEVER : 0;
-    if (!breakpoints || !this.cache) return;
+    if (!breakpoints || !this.runner) return;
     for (const pc of breakpoints) {
       const memory = codeMemoryAt(this.cpu, pc);
-      if (memory) this.cache.forget(wordIndex(memory, pc));
+      if (memory) this.runner.cache.forget(wordIndex(memory, pc));
     }
   }
 
   storageChanged(start: number, length: number): void {
-    this.cache?.check(start >>> 2, (length >>> 2) + 2);
+    this.runner?.cache.check(start >>> 2, (length >>> 2) + 2);
   }
 
-  offer(pc: number, time: number, limit: number, from: number): boolean {
+  noteDevice(pc: number, address: number): void {
+    this.profile.noteDevice(pc >>> 0, address);
+  }
+
+  offer(pc: number, time: number, from: number): boolean {
     const jumped = from !== NO_JUMP;
-    if (time >= limit) return false;
+    if (time >= this.cpu.stint.undisturbedUntil) return false;
     let slot = this.slotAt(pc);
     if (jumped && slot === 0) this.noteJump(this.instructionAt(from), pc);
-    if (slot === 0 && (jumped || this.resuming || (this.eager && !this.cache))) this.warm(pc);
+    if (slot === 0 && (jumped || this.resuming || (this.eager && !this.runner))) this.warm(pc, Kind.Piece);
     this.resuming = false;
     if (this.profile.hot.size > 0 && --this.patience < 0) {
       this.translateHotCode();
       slot = this.slotAt(pc);
     }
-    if (slot === 0) {
+    const { runner } = this;
+    if (slot === 0 || !runner?.run(slot, time)) {
       if (--this.searching <= 0) this.takeRest(time);
       return false;
     }
-    this.count = 0;
-    this.time = time;
-    while (slot !== 0) slot = this.run(slot, limit);
-    this.translated += this.count;
+    this.pc = runner.pc;
+    this.time = runner.time;
+    this.count = runner.count;
+    this.translated += runner.count;
+    this.learnFrom(runner);
     return true;
   }
 
-  /** Runs translated code until it leaves. Returns the slot to go on with, if any. */
-  private run(slot: number, limit: number): number {
-    const { bridge, functions, blocks, entryOfBlock } = this.cache as CodeCache;
-    const { scratch, registers } = this.storage;
-    bridge.enter(this.time, limit);
-    functions[slot](this.time - bridge.horizon, 0);
-    const exit = scratch[Slot.Exit];
-    this.time = scratch[Slot.Time] + bridge.horizon;
-    this.count += scratch[Slot.Count];
-    bridge.leave(this.time);
-
-    const id = exit >> EXIT_SHIFT;
-    const index = exit & ((1 << EXIT_SHIFT) - 1);
-    const block = blocks[id];
-    if (index === JUMPED) {
-      this.pc = scratch[Slot.Target];
-      const next = this.slotAt(this.pc);
-      if (next !== 0) return next;
-      this.resuming = !this.warm(this.pc);
-      if (!this.resuming && this.noteJump(block.instructions.at(-1), this.pc)) this.profile.warm(entryOfBlock[id]);
+  /** Works out what translation would have kept the runner going. */
+  private learnFrom({ cache, exit: code, wanted, pc, time }: Runner): void {
+    const { profile, cpu } = this;
+    const block = cache.blocks[blockOf(code)];
+    const entry = cache.entryOfBlock[blockOf(code)];
+    const exit = exitOf(code);
+    if (exit === Exit.OutOfTime) {
+      const { limit, quietUntil } = cpu.stint;
+      // The end of a stint comes too seldom to repay a stub.
+      if ((quietUntil < limit || this.eager) && cache.slotOf(pc, Kind.Stub) === 0) this.warm(pc, Kind.Stub);
+      this.nextOffer = Math.min(limit, quietUntil, time + block.longest);
+      this.searching = SEARCH;
+      this.rest = FIRST_REST;
+      return;
+    }
+    if (exit === Exit.Unable) {
+      const instruction = block.instructions[indexOf(code)];
+      const { word, operation } = instruction;
+      const address = (cpu.registers[fieldA(word)] + signed16(word)) | 0;
+      if (isAccess(operation) && profile.noteAccess(instruction, address)) profile.warm(entry);
+      else this.resuming = true;
     } else {
-      if (index === OUT_OF_TIME) {
-        this.pc = block.instructions[0].pc | 0;
-        this.nextOffer = Math.min(limit, this.time + block.longest);
-        this.searching = SEARCH;
-        this.rest = FIRST_REST;
-        return 0;
-      }
-      const instruction = block.instructions[index];
-      const { pc, word, operation } = instruction;
-      this.pc = pc | 0;
-      this.time = bridge.timeAfter(block, index, this.time);
-      this.count += index;
-      const address = (registers[fieldA(word)] + signed16(word)) | 0;
-      if (isAccess(operation) && this.profile.noteAccess(instruction, address)) {
-        this.profile.warm(entryOfBlock[id]);
-      } else this.resuming = true;
+      this.resuming = !this.warm(pc, wanted);
+      const mayGuess = exit === Exit.Jumped && !this.resuming && kindOf(entry) === Kind.Piece;
+      if (mayGuess && this.noteJump(block.last, pc)) profile.warm(entry);
     }
     this.takeStock();
-    return 0;
   }
 
-  /** Code that keeps leaving, as for a device, is quicker to interpret. */
+  /** Code that keeps leaving, as for floating point, is quicker to interpret. */
   private takeStock(): void {
     this.credit = Math.min(MAX_CREDIT, this.credit + this.count - ENTRY_COST);
     this.searching = SEARCH;
@@ -152,14 +142,13 @@ export class Translator implements Accelerator {
   }
 
   private slotAt(pc: number): number {
-    const memory = this.cache && codeMemoryAt(this.cpu, pc);
-    return memory ? this.storage.entries[wordIndex(memory, pc)] : 0;
+    return this.runner ? this.runner.cache.slotOf(pc, Kind.Piece) : 0;
   }
 
   /** Returns false if there is nothing to translate there. */
-  private warm(pc: number): boolean {
+  private warm(pc: number, kind: Kind): boolean {
     if (!this.instructionAt(pc)) return false;
-    this.profile.warm(pc >>> 0);
+    this.profile.warm(pc | kind);
     return true;
   }
 
@@ -174,25 +163,29 @@ export class Translator implements Accelerator {
 
   private translateHotCode(): void {
     const { cpu, profile } = this;
-    const entries = [...profile.hot].slice(0, MAX_PIECES);
+    const entries = [...profile.hot].slice(0, MAX_FUNCTIONS);
     profile.hot.clear();
-    this.unavailable ||= !this.cache && !canCompile();
+    this.unavailable ||= !this.runner && !canCompile();
     if (this.unavailable) return;
-    if (!this.cache?.hasRoomFor(entries.length)) {
-      this.cache?.forgetAll();
-      this.cache = new CodeCache(cpu, (pc) => profile.noteStale(pc));
+    if (!this.runner?.cache.hasRoomFor(entries.length)) {
+      this.runner?.cache.forgetAll();
+      this.runner = new Runner(cpu, (entry) => profile.noteStale(entry));
     }
-    this.cache.add(entries, (memory) => this.readerFor(memory));
-    this.patience = this.eager ? 0 : PATIENCE * this.cache.modules;
+    const { cache } = this.runner;
+    cache.add(entries, (memory) => this.readerFor(memory));
+    this.patience = this.eager ? 0 : PATIENCE * cache.modules;
   }
 
   private readerFor(memory: Memory): Reader {
+    const { cpu, profile } = this;
     return (pc): Instruction | undefined => {
-      if (codeMemoryAt(this.cpu, pc) !== memory || this.breakpoints?.has(pc)) return undefined;
-      const instruction = instructionAt(this.cpu, memory, pc);
-      if (instruction && isAccess(instruction.operation))
-        instruction.windows = this.profile.windowsOf(instruction, memory);
-      if (instruction && isIndirect(instruction.operation)) instruction.guesses = this.profile.targetsOf(pc);
+      if (codeMemoryAt(cpu, pc) !== memory || cpu.stint.breakpoints?.has(pc)) return undefined;
+      const instruction = instructionAt(cpu, memory, pc);
+      if (instruction && isAccess(instruction.operation)) {
+        instruction.devices = profile.devicesOf(pc);
+        if (instruction.devices.length === 0) instruction.windows = profile.windowsOf(instruction, memory);
+      }
+      if (instruction && isIndirect(instruction.operation)) instruction.guesses = profile.targetsOf(pc);
       return instruction;
     };
   }

@@ -12,10 +12,13 @@ export const enum Op {
   WideMul = 0x7e, WideDivS = 0x7f, WideShrU = 0x88, Narrow = 0xa7, WidenS = 0xac, WidenU = 0xad,
 }
 
-/** The two functions that can be called. Each takes three numbers and gives one. */
+/** The functions that can be called. Each takes three numbers and gives one. */
 export const enum Callee {
-  Host,
-  Helper,
+  // The host's.
+  TimeBlock,
+  Perform,
+  /** Each module has a copy. */
+  Recall,
 }
 
 const I32 = 0x7f;
@@ -118,42 +121,57 @@ export class Code {
   }
 }
 
+type HostFunction = (a: number, b: number, c: number) => number;
+
 export interface Imports {
   readonly memory: WebAssembly.Memory;
   readonly table: WebAssembly.Table;
-  readonly host: (a: number, b: number, c: number) => number;
+  readonly timeBlock: HostFunction;
+  readonly perform: HostFunction;
 }
 
-export type Compiled = (a: number, b: number) => void;
+/** Calls the function in a slot of the table, with `first` and 0. */
+export type Enter = (first: number, slot: number) => void;
+
+/** What a module holds. Each body has two parameters and then `locals` further locals, and takes the next slot. */
+export interface Contents {
+  readonly recall: Code;
+  readonly bodies: readonly Code[];
+  readonly locals: number;
+  readonly firstSlot: number;
+}
 
 const sized = (bytes: number[]): number[] => unsigned(bytes.length).concat(bytes);
 const vector = (items: number[][]): number[] => unsigned(items.length).concat(...items);
 const name = (text: string): number[] => sized(Array.from(text, (letter) => letter.charCodeAt(0)));
 const section = (id: number, items: number[][]): number[] => [id].concat(sized(vector(items)));
 
-function moduleOf(helper: Code, bodies: readonly Code[], locals: number): WebAssembly.Module {
+function moduleOf({ recall, bodies, locals, firstSlot }: Contents): WebAssembly.Module {
   const imported = (field: keyof Imports, ...type: number[]): number[] => [...name('env'), ...name(field), ...type];
+  const enter = new Code().get(0).const(0).get(1).tailCall();
+  const enterIndex = Callee.Recall + 1;
+  const indices = bodies.map((_, index) => unsigned(enterIndex + 1 + index));
   // biome-ignore format: one section a line
   const bytes = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
     section(1, [[0x60, 2, I32, I32, 0], [0x60, 3, I32, I32, I32, 1, I32]]),
-    section(2, [imported('host', 0, 1), imported('table', 1, 0x70, 0, 0), imported('memory', 2, 0, 0)]),
-    section(3, [[1], ...bodies.map(() => [0])]),
-    section(7, bodies.map((_, index) => [...name(`${index}`), 0, ...unsigned(Callee.Helper + 1 + index)])),
-    section(10, [helper, ...bodies].map((body) => sized([1, ...unsigned(locals), I32].concat(body.bytes, Op.End)))),
+    section(2, [imported('timeBlock', 0, 1), imported('perform', 0, 1), imported('table', 1, 0x70, 0, 0), imported('memory', 2, 0, 0)]),
+    section(3, [[1], [0], ...bodies.map(() => [0])]),
+    section(7, [[...name('enter'), 0, enterIndex]]),
+    section(9, [[0, ...new Code().const(firstSlot).bytes, Op.End, ...vector(indices)]]),
+    section(10, [recall, enter, ...bodies].map((body) => sized([1, ...unsigned(locals), I32].concat(body.bytes, Op.End)))),
   );
   return new WebAssembly.Module(new Uint8Array(bytes));
 }
 
-/** Makes functions of two parameters, which are followed by `locals` further locals. */
-export function compile(helper: Code, bodies: readonly Code[], locals: number, imports: Imports): Compiled[] {
-  const { exports } = new WebAssembly.Instance(moduleOf(helper, bodies, locals), { env: { ...imports } });
-  return bodies.map((_, index) => exports[index] as Compiled);
+/** Puts the bodies in the table. */
+export function compile(contents: Contents, imports: Imports): Enter {
+  return new WebAssembly.Instance(moduleOf(contents), { env: { ...imports } }).exports.enter as Enter;
 }
 
 /** False where there is no WebAssembly, a page's policy forbids it, or it has no tail calls. */
 export function canCompile(): boolean {
   try {
-    moduleOf(new Code().const(0), [new Code().const(0).const(0).const(0).tailCall()], 0);
+    moduleOf({ recall: new Code().const(0), bodies: [], locals: 0, firstSlot: 0 });
     return true;
   } catch {
     return false;

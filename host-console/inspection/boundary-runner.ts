@@ -67,5 +67,7 @@ export class BoundaryRunner implements Accelerator {
 
   begin(): void {}
 
+  noteDevice(): void {}
+
   storageChanged(): void {}
 }
