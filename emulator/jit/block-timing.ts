@@ -65,8 +65,6 @@ export class BlockTiming {
   /** It never takes longer. */
   readonly longest: number;
   readonly last: Instruction;
-  /** From the end of its last fetch to its own end, if the last instruction has no operand. */
-  readonly lastCycles: number;
   private readonly operands: Int32Array;
   private readonly sdrams: readonly Sdram[];
 
@@ -77,7 +75,6 @@ export class BlockTiming {
   ) {
     this.steps = instructions.map((instruction) => stepOf(cpu, code, instruction));
     this.last = instructions[instructions.length - 1];
-    this.lastCycles = this.steps[instructions.length - 1].cycles;
     this.operands = Int32Array.from(instructions, ({ windows }, i) =>
       windows[0] ? this.usualAddress(i, windows[0]) : 0,
     );

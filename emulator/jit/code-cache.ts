@@ -4,9 +4,11 @@ import type { Cpu } from '../cpu/cpu.ts';
 import { BlockTiming } from './block-timing.ts';
 import { emitPiece } from './emit-piece.ts';
 import { addressOf, Kind, kindOf, LOCAL_COUNT } from './frame.ts';
+import { hostFor } from './host.ts';
 import { codeMemoryAt, wordIndex } from './instruction.ts';
 import { findPiece, findStub, type Reader } from './piece.ts';
 import { emitRecall, forgetCosts } from './refresh-memo.ts';
+import type { SdramBridge } from './sdram-bridge.ts';
 import { type Code, compile, type Enter, type Imports } from './wasm.ts';
 
 // A cache that has had this much put in it is thrown away whole, which is what bounds the memory.
@@ -33,17 +35,20 @@ export class CodeCache {
   private readonly storage: Storage;
   /** Slot 0 stands for no code. */
   private readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: 1 });
+  private readonly imports: Imports;
   private readonly sources = new Map<number, { readonly word: number; readonly users: Translation[] }>();
 
   constructor(
     private readonly cpu: Cpu,
     /** By block number. It adds to them. */
     readonly blocks: BlockTiming[],
-    private readonly host: Omit<Imports, 'memory' | 'table'>,
+    bridge: SdramBridge,
     /** Told an entry whose code has been overwritten, or has got a breakpoint. */
     private readonly onStale: (entry: number) => void,
   ) {
     this.storage = cpu.bus.storage;
+    const memory = this.storage.wasmMemory as WebAssembly.Memory;
+    this.imports = { ...hostFor(cpu, bridge, this), timeBlock: bridge.timeBlock, memory, table: this.table };
   }
 
   hasRoomFor(functions: number): boolean {
@@ -56,17 +61,15 @@ export class CodeCache {
     return memory ? this.storage.entries[2 * wordIndex(memory, pc) + kind] : 0;
   }
 
-  kindOfBlock(id: number): Kind {
-    return kindOf(this.entryOfBlock[id]);
-  }
-
   /** Translates each entry, in place of any code that it has. */
   add(entries: readonly number[], read: (memory: Memory) => Reader): void {
     const { cpu, storage, table } = this;
     const firstSlot = table.length;
     const added: Translation[] = [];
     const bodies: Code[] = [];
-    for (const entry of entries) {
+    const wanted = new Set(entries);
+    for (const entry of wanted) {
+      if (firstSlot + added.length > MAX_FUNCTIONS) break;
       const [pc, kind] = [addressOf(entry), kindOf(entry)];
       const memory = codeMemoryAt(cpu, pc) as Memory;
       const blocks = (kind === Kind.Stub ? findStub : findPiece)(pc, memory, read(memory));
@@ -74,6 +77,10 @@ export class CodeCache {
       const translation = { entry, index: 2 * wordIndex(memory, pc) + kind, slot: firstSlot + added.length };
       const timings = blocks.map(({ instructions }) => new BlockTiming(cpu, memory, instructions));
       added.push(translation);
+      // An interrupt that falls on one instruction of a block will fall on the others too.
+      for (const next of kind === Kind.Stub ? blocks[0].instructions : []) {
+        if (this.slotOf(next.pc, kind) === 0) wanted.add(next.pc | kind);
+      }
       bodies.push(emitPiece(cpu, kind, blocks, timings, this.blocks.length));
       for (const timing of timings) {
         this.blocks.push(timing);
@@ -84,7 +91,7 @@ export class CodeCache {
     if (!added.length) return;
     table.grow(added.length);
     const contents = { recall: emitRecall(storage), bodies, locals: LOCAL_COUNT, firstSlot };
-    const enter = compile(contents, { ...this.host, memory: storage.wasmMemory as WebAssembly.Memory, table });
+    const enter = compile(contents, this.imports);
     // A call that always has the same target is the quickest way in.
     if (this.modules++ === 0) this.enter = enter;
     for (const { index, slot } of added) storage.entries[index] = slot;

@@ -8,13 +8,16 @@ import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
 import { pushRegister, pushResult, registerWritten } from './emit-operation.ts';
 import { Exit, exitCode, Kind, Local, Slot, slotAddress } from './frame.ts';
-import { type Instruction, isHosted, isIndirect, isSwitch, type Window } from './instruction.ts';
+import { isHosted, isIndirect, isSwitch, type Window } from './instruction.ts';
 import { Callee, type Code, type Label, Op } from './wasm.ts';
 
 /** The block whose end stores `Local.Exit` and returns. */
 export const LEAVE: Label = 'leave';
-/** The block whose end goes on in the stub for `Local.Target`, or else leaves. */
-export const TRY_STUB: Label = 'stub';
+/**
+ * The block whose end deals with the instruction at `Local.Target`, which is too near the horizon. A stub
+ * has the end of its fetch in `Local.Temporary`, as it would be with no refresh.
+ */
+export const NEAR_HORIZON: Label = 'near';
 
 /** From `Operation.Ldb` on. */
 const ACCESSES = [Op.Load8S, Op.Load8U, Op.Load16S, Op.Load16U, Op.Load, Op.Store8, Op.Store16, Op.Store];
@@ -45,7 +48,7 @@ export class BlockEmitter {
     if (kind === Kind.Piece) {
       code.const(instructions[0].pc).set(Local.Target);
       code.get(Local.Time).with(Op.GtS, -timing.longest);
-      this.leaveIf(Exit.OutOfTime, 0, TRY_STUB);
+      this.leaveIf(Exit.OutOfTime, 0, NEAR_HORIZON);
     }
     code.const(0).tee(Local.Extra).set(Local.Variant);
     if (timing.kind === Timing.Quiet && !rowIsOpen) {
@@ -59,7 +62,7 @@ export class BlockEmitter {
     this.saveRegisters();
     this.emitTime(rowIsOpen);
     code.get(Local.Count).with(Op.Add, instructions.length).set(Local.Count);
-    if (isHosted(timing.last)) this.emitHostCall(timing.last);
+    if (isHosted(timing.last)) this.emitHostCall();
   }
 
   /** Leaves if an instruction may start at the horizon, or sample the interrupt lines there. With fixed waits it is exact. */
@@ -76,7 +79,8 @@ export class BlockEmitter {
       code.get(Local.Temporary).loadFrom(slotAddress(this.storage, Slot.Due)).op(Op.GeS);
       mayBeLate().op(Op.And).op(Op.Or);
     }
-    this.leaveIf(Exit.OutOfTime, index);
+    code.const(timing.instructions[index].pc).set(Local.Target);
+    this.leaveIf(Exit.OutOfTime, index, timing.kind === Timing.Replayed ? LEAVE : NEAR_HORIZON);
   }
 
   private emitInstruction(index: number): void {
@@ -84,21 +88,21 @@ export class BlockEmitter {
     const instruction = timing.instructions[index];
     const { operation, word, pc, devices } = instruction;
     const written = registerWritten(instruction);
-    if (isHosted(instruction)) {
-      if (devices.length) this.emitDeviceCheck(index);
-      return;
+    if (isIndirect(operation) || isSwitch(operation)) {
+      this.saveRegisters();
+      if (operation === Operation.Trap) code.const(this.cpu.description.exceptionAddress);
+      else pushRegister(code, fieldA(word));
+      code.tee(Local.Target).with(Op.And, 3);
+      this.leaveIf(Exit.Unable, index);
+      code.get(Local.Target).with(Op.Eq, pc);
+      this.leaveIf(Exit.Unable, index);
     }
+    if (devices.length) this.emitDeviceCheck(index);
+    if (isHosted(instruction)) return;
     if (isAccess(operation)) {
       this.saveRegisters();
       this.emitAccess(index);
     } else {
-      if (isIndirect(operation) || isSwitch(operation)) {
-        this.saveRegisters();
-        pushRegister(code, fieldA(word)).tee(Local.Target).with(Op.And, 3);
-        this.leaveIf(Exit.Unable, index);
-        code.get(Local.Target).with(Op.Eq, pc);
-        this.leaveIf(Exit.Unable, index);
-      }
       if (timing.steps[index].operand === Operand.Cycles) this.emitShiftTime(index);
       if (written) {
         pushResult(code, instruction);
@@ -108,14 +112,14 @@ export class BlockEmitter {
     this.unsaved |= 1 << written;
   }
 
-  /** Leaves the number of the expected device in `Local.Target`. */
+  /** Leaves the device's number on the bus in `Local.Target`. */
   private emitDeviceCheck(index: number): void {
     const { code } = this;
     const { devices } = this.timing.instructions[index];
     this.saveRegisters();
     code.open(Op.Block, devices);
-    for (const [number, { mapped, base }] of devices.entries()) {
-      code.const(number).set(Local.Target);
+    for (const { mapped, base } of devices) {
+      code.const(this.cpu.bus.devices.indexOf(mapped)).set(Local.Target);
       this.pushIsOutside(index, base, mapped.size);
       code.op(Op.Eqz).branch(Op.BrIf, devices);
     }
@@ -124,11 +128,17 @@ export class BlockEmitter {
     code.end();
   }
 
-  /** The host works on the registers in the storage, and gives the time from what may be a new horizon. */
-  private emitHostCall(instruction: Instruction): void {
+  /** The host works on the registers in the storage. */
+  private emitHostCall(): void {
     const { code } = this;
-    const written = registerWritten(instruction);
-    code.const(this.id).get(Local.Time).get(Local.Target).indexed(Op.Call, Callee.Perform).set(Local.Time);
+    const { last, steps } = this.timing;
+    const written = registerWritten(last);
+    const isDevice = last.devices.length > 0;
+    code.const(last.operation).const(last.word);
+    if (isDevice) code.get(Local.Target);
+    else code.const(last.pc);
+    code.const(steps[steps.length - 1].cycles).get(Local.Time);
+    code.indexed(Op.Call, isDevice ? Callee.Access : Callee.Control).set(Local.Time);
     if (written) code.loadFrom(4 * written).set(Local.Registers + written);
   }
 

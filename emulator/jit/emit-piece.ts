@@ -1,13 +1,14 @@
 // Nests a piece's blocks in WebAssembly's structured control flow, by way of their dominator tree.
+import { Operation } from '../../assembler/isa/operation.ts';
 import type { Memory } from '../core/bus.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
-import { BlockEmitter, LEAVE, TRY_STUB } from './emit-block.ts';
+import { BlockEmitter, LEAVE, NEAR_HORIZON } from './emit-block.ts';
 import { pushResult, registersRead, registerWritten } from './emit-operation.ts';
-import { Exit, exitCode, Kind, Local, Slot, slotAddress } from './frame.ts';
-import { isConditional, isIndirect, isSwitch } from './instruction.ts';
+import { Exit, exitCode, INDEX_MASK, Kind, Local, NOT_INTERRUPTED, Slot, slotAddress } from './frame.ts';
+import { codeMemoryAt, isConditional, isIndirect, isSwitch } from './instruction.ts';
 import { type Block, lastOf } from './piece.ts';
-import { Code, Op } from './wasm.ts';
+import { Callee, Code, Op } from './wasm.ts';
 
 /** A jump with more expected targets than this goes through a table, if they lie within so many words. */
 const MAX_COMPARISONS = 16;
@@ -40,38 +41,59 @@ export function emitPiece(
 ): Code {
   const { storage } = cpu.bus;
   const memory: Memory = timings[0].code;
+  const codeMemories = cpu.bus.memories.filter(({ isAlias }) => !isAlias);
+  const handlerMemories = codeMemories.filter((other) => other === codeMemoryAt(cpu, cpu.description.exceptionAddress));
   const code = new Code();
 
-  /** Goes on at `Local.Target`, which is in this memory, if there is code of a kind for it. */
-  function goOnIn(next: Kind): void {
-    code.get(Local.Target).with(Op.Sub, memory.base);
-    code.memory(Op.Load16U, storage.entries.byteOffset + memory.start + 2 * next);
-    code.tee(Local.Temporary).open(Op.If);
-    code.get(Local.Time).get(Local.Count).get(Local.Temporary).tailCall().end();
+  /** Goes on at `Local.Target` if that is in one of the memories, and has code of one of the kinds. */
+  function goOn(memories: readonly Memory[], kinds: readonly Kind[]): void {
+    for (const { base, size, start } of memories) {
+      code.get(Local.Target).with(Op.Sub, base).tee(Local.Offset).with(Op.LtU, size).open(Op.If);
+      for (const next of kinds) {
+        code.get(Local.Offset).memory(Op.Load16U, storage.entries.byteOffset + start + 2 * next);
+        code.tee(Local.Temporary).open(Op.If);
+        code.get(Local.Time).get(Local.Count).get(Local.Temporary).tailCall().end();
+      }
+      code.end();
+    }
   }
 
-  function leave(from: Block, exit: Exit): void {
+  /** Goes on at `Local.Target`, or leaves. Only a piece follows a jump, so no loop is ever run in stubs alone. */
+  function jumpOut(from: Block, exit: Exit, memories: readonly Memory[] = [memory]): void {
+    goOn(memories, exit === Exit.Resumed ? [Kind.Piece, Kind.Stub] : [Kind.Piece]);
+    code.storeLocal(slotAddress(storage, Slot.Target), Local.Target);
     code
       .const(exitCode(firstId + from.order, exit))
       .set(Local.Exit)
       .branch(Op.Br, LEAVE);
   }
 
-  /** Goes on at `Local.Target`. Only a piece follows a jump, so no loop is ever run in stubs alone. */
-  function jumpOut(from: Block, fallsThrough = false): void {
-    code.get(Local.Target).with(Op.Sub, memory.base).with(Op.LtU, memory.size).open(Op.If);
-    goOnIn(Kind.Piece);
-    if (fallsThrough && kind === Kind.Stub) goOnIn(Kind.Stub);
-    code.end();
-    code.storeLocal(slotAddress(storage, Slot.Target), Local.Target);
-    leave(from, Exit.Jumped);
+  /** Ends a stub by taking the interrupt that is due, if it knows when the fetch completes. */
+  function tryInterrupt(): void {
+    const { sdram } = memory;
+    if (sdram) code.get(Local.Temporary).loadFrom(slotAddress(storage, Slot.Due)).op(Op.GeS).branch(Op.BrIf, LEAVE);
+    code.get(Local.Target).get(Local.Temporary).indexed(Op.Call, Callee.Interrupt);
+    code.tee(Local.Temporary).with(Op.Eq, NOT_INTERRUPTED).branch(Op.BrIf, LEAVE);
+    code.get(Local.Temporary).set(Local.Time);
+    code.get(Local.Exit).with(Op.And, INDEX_MASK).with(Op.Add, 1).get(Local.Count).op(Op.Add).set(Local.Count);
+    if (sdram) {
+      // Sdram.readTag.
+      code
+        .const(0)
+        .get(Local.Target)
+        .with(Op.Sub, memory.base)
+        .with(Op.ShrU, Math.log2(sdram.rowBytes) - 1);
+      code.with(Op.Or, 1).memory(Op.Store, slotAddress(storage, Slot.Tag));
+    }
+    code.const(cpu.description.exceptionAddress).set(Local.Target);
+    jumpOut(blocks[0], Exit.Trapped, handlerMemories);
   }
 
   function goTo(from: Block, pc: number): void {
     const next = from.successors.get(pc);
     if (!next) {
       code.const(pc).set(Local.Target);
-      jumpOut(from, pc === lastOf(from).pc + 4);
+      jumpOut(from, kind === Kind.Stub && pc === lastOf(from).pc + 4 ? Exit.Resumed : Exit.Jumped);
     } else if (next.order <= from.order) code.branch(Op.Br, next.predecessors);
     else if (isJoin(next)) code.branch(Op.Br, next);
     else emitTree(next);
@@ -96,7 +118,7 @@ export function emitPiece(
       goTo(from, pc);
     }
     code.end();
-    jumpOut(from);
+    jumpOut(from, Exit.Jumped);
   }
 
   function rowIsOpen({ order, pc, predecessors }: Block): boolean {
@@ -121,7 +143,8 @@ export function emitPiece(
       code.end();
       goTo(block, last.pc + 4);
     } else if (isIndirect(last.operation)) jumpIndirectly(block);
-    else if (isSwitch(last.operation)) leave(block, Exit.Switching);
+    else if (last.operation === Operation.Trap) jumpOut(block, Exit.Trapped, handlerMemories);
+    else if (isSwitch(last.operation)) jumpOut(block, Exit.Resumed, codeMemories);
     else goTo(block, last.target ?? last.pc + 4);
 
     for (const join of joins) {
@@ -135,10 +158,11 @@ export function emitPiece(
   for (let register = 1; register < 32; register++) {
     if ((needed >>> register) & 1) code.loadFrom(4 * register).set(Local.Registers + register);
   }
-  code.open(Op.Block, LEAVE).open(Op.Block, TRY_STUB);
+  code.open(Op.Block, LEAVE).open(Op.Block, NEAR_HORIZON);
   emitTree(blocks[0]);
   code.end();
-  if (kind === Kind.Piece) goOnIn(Kind.Stub);
+  if (kind === Kind.Piece) goOn([memory], [Kind.Stub]);
+  else tryInterrupt();
   code.end();
   code.storeLocal(slotAddress(storage, Slot.Time), Local.Time);
   code.storeLocal(slotAddress(storage, Slot.Count), Local.Count);

@@ -63,14 +63,20 @@ export const enum Exit {
   Unable,
   /** An instruction may start too near the horizon. */
   OutOfTime,
-  /** The block has ended, and there is no translation for `Slot.Target`. */
+  // There is no code for `Slot.Target`, which was reached by one of these.
   Jumped,
-  /** The block has ended, but for the effect of its last instruction: a trap, or a return from one. */
-  Switching,
+  /** A trap or an interrupt. */
+  Trapped,
+  /** A return from one of those, or the end of a stub. A stub would serve. */
+  Resumed,
 }
 
-/** `index` is that of the first instruction that has not run, unless the block has ended. */
-export const exitCode = (block: number, exit: Exit, index = 0): number => (block << 8) | (exit << 6) | index;
-export const blockOf = (code: number): number => code >> 8;
-export const exitOf = (code: number): Exit => (code >> 6) & 3;
-export const indexOf = (code: number): number => code & 63;
+export const INDEX_MASK = 63;
+/** `index` is that of the first instruction that has not run, for the first two kinds of exit. */
+export const exitCode = (block: number, exit: Exit, index = 0): number => (block << 9) | (exit << 6) | index;
+export const blockOf = (code: number): number => code >> 9;
+export const exitOf = (code: number): Exit => (code >> 6) & 7;
+export const indexOf = (code: number): number => code & INDEX_MASK;
+
+/** No time. */
+export const NOT_INTERRUPTED = -(2 ** 31);

@@ -37,7 +37,7 @@ export const isTransfer = (operation: Operation): boolean =>
   (operation >= Operation.Br && operation <= Operation.Jmpi) || isSwitch(operation);
 /** Translated code times such an instruction, and calls the host for its effect. It is the last of its block. */
 export const isHosted = ({ operation, devices }: Instruction): boolean =>
-  devices.length > 0 || operation === Operation.Rdctl || operation === Operation.Wrctl;
+  devices.length > 0 || (operation >= Operation.Trap && operation <= Operation.Wrctl);
 
 /** The memory that holds `pc` at its own address. Code that runs from an alias is interpreted. */
 export function codeMemoryAt(cpu: Cpu, pc: number): Memory | undefined {

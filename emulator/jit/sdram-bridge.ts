@@ -39,10 +39,17 @@ export class SdramBridge {
     this.publish(time);
   }
 
-  /** For a change of horizon while translated code runs. */
-  moveHorizon(horizon: number): void {
-    if (isSettled(this.scratch[Slot.Due])) this.scratch[Slot.Due] += this.horizon - horizon;
-    this.horizon = horizon;
+  /** Changes the horizon under translated code, which may then jump to another memory. Returns `time` as it counts it. */
+  moveHorizon(time: number, horizon: number): number {
+    const due = this.scratch[Slot.Due];
+    if (isSettled(due)) {
+      this.scratch[Slot.Due] = (due + this.horizon - horizon) | 0;
+      this.horizon = horizon;
+    } else {
+      this.leave(time);
+      this.enter(time, horizon);
+    }
+    return (time - horizon) | 0;
   }
 
   /** Brings the model up to date. */

@@ -95,7 +95,7 @@ export class Translator implements Accelerator {
   }
 
   /** Works out what translation would have kept the runner going. */
-  private learnFrom({ cache, exit: code, wanted, pc, time }: Runner): void {
+  private learnFrom({ cache, exit: code, pc, time }: Runner): void {
     const { profile, cpu } = this;
     const block = cache.blocks[blockOf(code)];
     const entry = cache.entryOfBlock[blockOf(code)];
@@ -116,7 +116,7 @@ export class Translator implements Accelerator {
       if (isAccess(operation) && profile.noteAccess(instruction, address)) profile.warm(entry);
       else this.resuming = true;
     } else {
-      this.resuming = !this.warm(pc, wanted);
+      this.resuming = !this.warm(pc, exit === Exit.Resumed ? Kind.Stub : Kind.Piece);
       const mayGuess = exit === Exit.Jumped && !this.resuming && kindOf(entry) === Kind.Piece;
       if (mayGuess && this.noteJump(block.last, pc)) profile.warm(entry);
     }

@@ -12,12 +12,15 @@ export const enum Op {
   WideMul = 0x7e, WideDivS = 0x7f, WideShrU = 0x88, Narrow = 0xa7, WidenS = 0xac, WidenU = 0xad,
 }
 
-/** The functions that can be called. Each takes three numbers and gives one. */
+/** The host's functions, with their counts of parameters, in the order of `Callee`. Each gives one number. */
+const HOST_FUNCTIONS = { timeBlock: 3, access: 5, control: 5, interrupt: 2 } as const;
+
 export const enum Callee {
-  // The host's.
   TimeBlock,
-  Perform,
-  /** Each module has a copy. */
+  Access,
+  Control,
+  Interrupt,
+  /** Each module has a copy. It has the parameters of `TimeBlock`. */
   Recall,
 }
 
@@ -121,14 +124,10 @@ export class Code {
   }
 }
 
-type HostFunction = (a: number, b: number, c: number) => number;
-
-export interface Imports {
+export type Imports = Readonly<Record<keyof typeof HOST_FUNCTIONS, (...numbers: number[]) => number>> & {
   readonly memory: WebAssembly.Memory;
   readonly table: WebAssembly.Table;
-  readonly timeBlock: HostFunction;
-  readonly perform: HostFunction;
-}
+};
 
 /** Calls the function in a slot of the table, with `first` and 0. */
 export type Enter = (first: number, slot: number) => void;
@@ -147,15 +146,16 @@ const name = (text: string): number[] => sized(Array.from(text, (letter) => lett
 const section = (id: number, items: number[][]): number[] => [id].concat(sized(vector(items)));
 
 function moduleOf({ recall, bodies, locals, firstSlot }: Contents): WebAssembly.Module {
-  const imported = (field: keyof Imports, ...type: number[]): number[] => [...name('env'), ...name(field), ...type];
+  const imported = (field: string, ...type: number[]): number[] => [...name('env'), ...name(field), ...type];
+  const functions = Object.entries(HOST_FUNCTIONS);
   const enter = new Code().get(0).const(0).get(1).tailCall();
   const enterIndex = Callee.Recall + 1;
   const indices = bodies.map((_, index) => unsigned(enterIndex + 1 + index));
   // biome-ignore format: one section a line
   const bytes = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
-    section(1, [[0x60, 2, I32, I32, 0], [0x60, 3, I32, I32, I32, 1, I32]]),
-    section(2, [imported('timeBlock', 0, 1), imported('perform', 0, 1), imported('table', 1, 0x70, 0, 0), imported('memory', 2, 0, 0)]),
-    section(3, [[1], [0], ...bodies.map(() => [0])]),
+    section(1, [[0x60, 2, I32, I32, 0], ...functions.map(([, count]) => [0x60, count, ...Array<number>(count).fill(I32), 1, I32])]),
+    section(2, [...functions.map(([field], i) => imported(field, 0, 1 + i)), imported('table', 1, 0x70, 0, 0), imported('memory', 2, 0, 0)]),
+    section(3, [[1 + Callee.TimeBlock], [0], ...bodies.map(() => [0])]),
     section(7, [[...name('enter'), 0, enterIndex]]),
     section(9, [[0, ...new Code().const(firstSlot).bytes, Op.End, ...vector(indices)]]),
     section(10, [recall, enter, ...bodies].map((body) => sized([1, ...unsigned(locals), I32].concat(body.bytes, Op.End)))),
