@@ -111,6 +111,19 @@ export class Bus {
     return next;
   }
 
+  /** `cycle` if an enabled line is high then, and otherwise `nextLineEvent`. Every interrupt asks this twice. */
+  quietUntil(cycle: number, enabled: number): number {
+    let next = Number.POSITIVE_INFINITY;
+    const raisers = this.devicesOn(enabled);
+    for (let i = 0; i < raisers.length; i++) {
+      const { device } = raisers[i];
+      if (device.irq(cycle)) return cycle;
+      const event = device.nextEvent(cycle);
+      if (event < next) next = event;
+    }
+    return next > cycle ? next : cycle + 1;
+  }
+
   canInterrupt(cycle: number, enabled: number): boolean {
     return this.devicesOn(enabled).some(({ device }) => device.canInterrupt(cycle));
   }

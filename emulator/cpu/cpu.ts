@@ -117,15 +117,13 @@ export class Cpu {
       registers[fieldC(word)] = this.readControl(unsigned5(word), stint.epoch + fetched + IPENDING_SAMPLED);
       return pc + 4;
     }
-    stint.recheckInterrupts();
     if (operation === Operation.Trap) return this.enterException(pc + 4, fieldC(word));
     if (operation === Operation.Break) return this.enterBreak(pc + 4);
-    if (operation === Operation.Wrctl) {
-      this.writeControl(unsigned5(word), registers[fieldA(word)]);
-      return pc + 4;
-    }
-    state.status = operation === Operation.Eret ? state.estatus : state.bstatus;
-    return registers[fieldA(word)];
+    const value = registers[fieldA(word)];
+    if (operation === Operation.Wrctl) this.writeControl(unsigned5(word), value);
+    else state.status = operation === Operation.Eret ? state.estatus : state.bstatus;
+    stint.recheckInterrupts();
+    return operation === Operation.Wrctl ? pc + 4 : value;
   }
 
   /** Returns the handler's address. */
@@ -133,6 +131,7 @@ export class Cpu {
     this.registers[register] = returnAddress;
     this.state.estatus = this.state.status;
     this.state.status = 0;
+    this.stint.recheckInterrupts();
     return this.description.exceptionAddress | 0;
   }
 

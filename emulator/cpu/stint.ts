@@ -33,26 +33,24 @@ export class Stint {
 
   /** Call this after anything that may have moved or unmasked an interrupt line. */
   recheckInterrupts(): void {
-    this.quietUntil = IRQ_SAMPLED;
+    this.quietUntil = this.cpu.enabledLines ? IRQ_SAMPLED : NEVER;
   }
 
   /** Brings `quietUntil` up to date for an instruction that starts at `time`, whatever its fetch will wait. */
   lookAhead(time: number): void {
-    this.isInterrupted(time);
+    if (time + IRQ_SAMPLED >= this.quietUntil) this.sampleLines(time + IRQ_SAMPLED);
   }
 
   /** Whether an interrupt replaces the instruction whose fetch completes at `fetched`. If not, `quietUntil` moves on. */
   isInterrupted(fetched: number): boolean {
-    const sampled = fetched + IRQ_SAMPLED;
-    if (sampled < this.quietUntil) return false;
+    return fetched + IRQ_SAMPLED >= this.quietUntil && this.sampleLines(fetched + IRQ_SAMPLED);
+  }
+
+  private sampleLines(time: number): boolean {
     const { bus, enabledLines } = this.cpu;
-    if (enabledLines === 0) {
-      this.quietUntil = NEVER;
-      return false;
-    }
-    const cycle = this.epoch + sampled;
-    if (bus.pendingLines(cycle, enabledLines)) return true;
-    this.quietUntil = Math.min(bus.nextLineEvent(cycle, enabledLines) - this.epoch, NEVER) | 0;
-    return false;
+    const cycle = this.epoch + time;
+    const next = bus.quietUntil(cycle, enabledLines);
+    this.quietUntil = next - this.epoch < NEVER ? (next - this.epoch) | 0 : NEVER;
+    return next === cycle;
   }
 }

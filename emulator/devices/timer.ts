@@ -60,10 +60,10 @@ function advance(state: State, cycle: number): void {
     state.count = state.period;
     state.running = (state.control & Control.Cont) !== 0;
     state.now++;
-    if (state.running) {
+    if (state.running && cycle - state.now > state.period) {
       const rounds = Math.floor((cycle - state.now) / (state.period + 1));
       state.now += rounds * (state.period + 1);
-      state.timedOut ||= rounds > 0 && state.period > 0;
+      state.timedOut ||= state.period > 0;
     }
   }
   state.now = Math.max(state.now, cycle);

@@ -52,7 +52,7 @@ export function hostFor(cpu: Cpu, bridge: SdramBridge, code: { readonly changes:
       const time = (fetched + bridge.horizon) | 0;
       if (time >= stint.limit || !stint.isInterrupted(time)) return NOT_INTERRUPTED;
       cpu.enterException(pc + 4);
-      return goOn((time + trapCycles) | 0);
+      return bridge.moveHorizon((time + trapCycles) | 0, stint.limit);
     },
   };
 }

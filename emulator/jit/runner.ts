@@ -73,7 +73,6 @@ export class Runner {
       this.time = (fetched + cpu.model.cycles[encodingOf(TRAP)]) | 0;
       this.count = (this.count + 1) | 0;
       this.exit = exitCode(blockOf(this.exit), Exit.Trapped);
-      stint.lookAhead(this.time);
       return this.goTo(handler, Kind.Piece);
     }
     block.code.sdram?.cancelFetch(time);
