@@ -6,7 +6,7 @@ import { emitPiece } from './emit-piece.ts';
 import { addressOf, Kind, kindOf, LOCAL_COUNT } from './frame.ts';
 import { hostFor } from './host.ts';
 import { codeMemoryAt, wordIndex } from './instruction.ts';
-import { findPiece, findStub, type Reader } from './piece.ts';
+import { findPiece, findStub, innerAddresses, type Reader } from './piece.ts';
 import { emitRecall, forgetCosts } from './refresh-memo.ts';
 import type { SdramBridge } from './sdram-bridge.ts';
 import { type Code, compile, type Enter, type Imports } from './wasm.ts';
@@ -35,6 +35,8 @@ export class CodeCache {
   private readonly storage: Storage;
   /** Slot 0 stands for no code. */
   private readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: 1 });
+  /** By slot: the addresses that the code reaches without leaving. */
+  private readonly inner: ReadonlySet<number>[] = [new Set()];
   private readonly imports: Imports;
   private readonly sources = new Map<number, { readonly word: number; readonly users: Translation[] }>();
 
@@ -72,11 +74,15 @@ export class CodeCache {
       if (firstSlot + added.length > MAX_FUNCTIONS) break;
       const [pc, kind] = [addressOf(entry), kindOf(entry)];
       const memory = codeMemoryAt(cpu, pc) as Memory;
-      const blocks = (kind === Kind.Stub ? findStub : findPiece)(pc, memory, read(memory));
+      // All ways into a loop lead to one copy of it, which is then all that the host's branch predictor must learn.
+      const leavesFor = (next: number): boolean => this.inner[this.slotOf(next, Kind.Piece)].has(pc);
+      const blocks = (kind === Kind.Stub ? findStub : findPiece)(pc, memory, read(memory), leavesFor);
       if (!blocks.length) continue;
       const translation = { entry, index: 2 * wordIndex(memory, pc) + kind, slot: firstSlot + added.length };
       const timings = blocks.map(({ instructions }) => new BlockTiming(cpu, memory, instructions));
       added.push(translation);
+      storage.entries[translation.index] = translation.slot;
+      this.inner.push(innerAddresses(blocks));
       // An interrupt that falls on one instruction of a block will fall on the others too.
       for (const next of kind === Kind.Stub ? blocks[0].instructions : []) {
         if (this.slotOf(next.pc, kind) === 0) wanted.add(next.pc | kind);
@@ -94,7 +100,6 @@ export class CodeCache {
     const enter = compile(contents, this.imports);
     // A call that always has the same target is the quickest way in.
     if (this.modules++ === 0) this.enter = enter;
-    for (const { index, slot } of added) storage.entries[index] = slot;
   }
 
   /** Forgets the code made from any of `count` words that is no longer what it was. */

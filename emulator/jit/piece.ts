@@ -24,6 +24,8 @@ export interface Block {
 }
 
 export type Reader = (pc: number) => Instruction | undefined;
+/** Whether a jump to an address should leave the piece. */
+export type Boundary = (pc: number) => boolean;
 
 export const lastOf = ({ instructions }: Block): Instruction => instructions[instructions.length - 1];
 
@@ -48,7 +50,13 @@ function explore(entry: number, read: Reader, most: number): { found: Map<number
   return { found, leaders };
 }
 
-function formBlocks(entry: number, memory: Memory, read: Reader, most: number): Map<number, Block> {
+function formBlocks(
+  entry: number,
+  memory: Memory,
+  read: Reader,
+  most: number,
+  leavesFor: Boundary,
+): Map<number, Block> {
   const { found, leaders } = explore(entry, read, most);
   // The cost of an access to SDRAM falls partly on the next fetch, so they belong in one block.
   const holdsOn = (pc: number): boolean => !!memory.sdram && !!found.get(pc)?.windows.length;
@@ -61,7 +69,7 @@ function formBlocks(entry: number, memory: Memory, read: Reader, most: number): 
   const blocks = new Map<number, Block>();
   const starts = new Set([entry]);
   for (const start of starts) {
-    if (!found.has(start) || blocks.size === MAX_BLOCKS) continue;
+    if (!found.has(start) || blocks.size === MAX_BLOCKS || (start !== entry && leavesFor(start))) continue;
     const instructions: Instruction[] = [];
     for (let pc = start, bits = 0; found.has(pc); pc += 4) {
       const instruction = found.get(pc) as Instruction;
@@ -79,12 +87,12 @@ function formBlocks(entry: number, memory: Memory, read: Reader, most: number): 
 
 /** The one block of a stub. Empty if there is nothing to translate at `entry`. */
 export function findStub(entry: number, memory: Memory, read: Reader): Block[] {
-  return [...formBlocks(entry, memory, read, 2 * LONG_BLOCK).values()].slice(0, 1);
+  return [...formBlocks(entry, memory, read, 2 * LONG_BLOCK, () => true).values()];
 }
 
 /** The blocks in reverse postorder, the entry first. Empty if there is nothing to translate at `entry`. */
-export function findPiece(entry: number, memory: Memory, read: Reader): Block[] {
-  const blocks = formBlocks(entry, memory, read, MAX_INSTRUCTIONS);
+export function findPiece(entry: number, memory: Memory, read: Reader, leavesFor: Boundary): Block[] {
+  const blocks = formBlocks(entry, memory, read, MAX_INSTRUCTIONS, leavesFor);
   const ordered: Block[] = [];
   const seen = new Set<Block>();
   const visit = (block: Block | undefined): void => {
@@ -111,4 +119,13 @@ export function findPiece(entry: number, memory: Memory, read: Reader): Block[] 
     }
   }
   return ordered;
+}
+
+/** The addresses of the blocks that a piece never leaves itself to reach. */
+export function innerAddresses(blocks: readonly Block[]): Set<number> {
+  const inner = new Set(blocks.map(({ pc }) => pc));
+  for (const block of blocks) {
+    for (const pc of destinations(lastOf(block))) if (!block.successors.has(pc)) inner.delete(pc);
+  }
+  return inner;
 }
