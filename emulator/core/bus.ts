@@ -22,6 +22,12 @@ export interface MappedDevice extends DeviceSlot {
   readonly device: Device;
 }
 
+/** A device on an interrupt line, which is given as a mask. */
+export interface Raiser {
+  readonly line: number;
+  readonly device: Device;
+}
+
 export const UNMAPPED_VALUE = -1;
 
 /** Finds what answers at an address, and gathers the interrupt lines. */
@@ -35,7 +41,7 @@ export class Bus {
   /** The interrupt inputs that have a device. */
   connectedLines = 0;
   /** The devices on the lines that were last asked about. */
-  private raisers: readonly { readonly line: number; readonly device: Device }[] = [];
+  private raisers: readonly Raiser[] = [];
   private raisersOf = 0;
 
   constructor(system: SystemDescription) {
@@ -111,24 +117,11 @@ export class Bus {
     return next;
   }
 
-  /** `cycle` if an enabled line is high then, and otherwise `nextLineEvent`. Every interrupt asks this twice. */
-  quietUntil(cycle: number, enabled: number): number {
-    let next = Number.POSITIVE_INFINITY;
-    const raisers = this.devicesOn(enabled);
-    for (let i = 0; i < raisers.length; i++) {
-      const { device } = raisers[i];
-      if (device.irq(cycle)) return cycle;
-      const event = device.nextEvent(cycle);
-      if (event < next) next = event;
-    }
-    return next > cycle ? next : cycle + 1;
-  }
-
   canInterrupt(cycle: number, enabled: number): boolean {
     return this.devicesOn(enabled).some(({ device }) => device.canInterrupt(cycle));
   }
 
-  private devicesOn(lines: number): Bus['raisers'] {
+  devicesOn(lines: number): readonly Raiser[] {
     if (lines !== this.raisersOf) {
       this.raisersOf = lines;
       this.raisers = this.devices.flatMap(({ irq, device }) =>

@@ -14,6 +14,11 @@ export interface Device<State = unknown> {
   write(cycle: number, offset: number, value: number, lanes: number): void;
   /** The level of the interrupt line. */
   irq(cycle: number): boolean;
+  /**
+   * For a device whose line only an access can lower: the cycle from which it is high if there is none, or
+   * Infinity. It spares each interrupt a call to `irq`.
+   */
+  risesAt?(): number;
   /** Whether the line is high or can still rise with no further access by the program. */
   canInterrupt(cycle: number): boolean;
   /**

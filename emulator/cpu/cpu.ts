@@ -131,7 +131,6 @@ export class Cpu {
     this.registers[register] = returnAddress;
     this.state.estatus = this.state.status;
     this.state.status = 0;
-    this.stint.recheckInterrupts();
     return this.description.exceptionAddress | 0;
   }
 

@@ -57,7 +57,9 @@ export class DataPort {
         return;
       }
       this.waits = isStore ? mapped.writeWaits : mapped.readWaits;
-      this.effect = accessDevice(this.cpu, mapped, operation, word, address, time) ? Effect.Lines : Effect.Device;
+      this.effect = this.cpu.enabledLines ? Effect.Lines : Effect.Device;
+      accessDevice(this.cpu, mapped, operation, word, address, time);
+      if (this.effect === Effect.Lines) this.cpu.stint.recheckInterrupts();
       return;
     }
 
@@ -84,15 +86,15 @@ export class DataPort {
   }
 }
 
-/** Performs a load or a store, presented to a device at the stint's `time`. Returns true if an enabled line may have moved. */
+/** Performs a load or a store, presented to a device at the stint's `time`. */
 export function accessDevice(
-  { bus, registers, stint, enabledLines }: Cpu,
+  { bus, registers, stint }: Cpu,
   mapped: MappedDevice,
   operation: Operation,
   word: number,
   address: number,
   time: number,
-): boolean {
+): void {
   const rb = (word >> 22) & 31;
   const size = accessSize(operation);
   const lanes = lanesOf(address, size);
@@ -100,8 +102,6 @@ export function accessDevice(
   if (operation >= Operation.Stb)
     mapped.device.write(stint.epoch + time, offset, inEveryLane(registers[rb], size), lanes);
   else registers[rb] = loaded(operation, mapped.device.read(stint.epoch + time, offset, lanes) | 0, address);
-  if (enabledLines) stint.recheckInterrupts();
-  return enabledLines !== 0;
 }
 
 function inEveryLane(value: number, size: number): number {

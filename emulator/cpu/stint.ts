@@ -15,6 +15,8 @@ export class Stint {
   breakpoints: ReadonlySet<number> | undefined;
   /** No enabled interrupt line is high before this. */
   quietUntil = 0;
+  /** From this time on, one of the lines of the last forecast is high for sure, until a device is accessed. */
+  risesAt = NEVER;
 
   constructor(private readonly cpu: Cpu) {}
 
@@ -33,24 +35,30 @@ export class Stint {
 
   /** Call this after anything that may have moved or unmasked an interrupt line. */
   recheckInterrupts(): void {
-    this.quietUntil = this.cpu.enabledLines ? IRQ_SAMPLED : NEVER;
-  }
-
-  /** Brings `quietUntil` up to date for an instruction that starts at `time`, whatever its fetch will wait. */
-  lookAhead(time: number): void {
-    if (time + IRQ_SAMPLED >= this.quietUntil) this.sampleLines(time + IRQ_SAMPLED);
+    this.quietUntil = IRQ_SAMPLED;
   }
 
   /** Whether an interrupt replaces the instruction whose fetch completes at `fetched`. If not, `quietUntil` moves on. */
   isInterrupted(fetched: number): boolean {
-    return fetched + IRQ_SAMPLED >= this.quietUntil && this.sampleLines(fetched + IRQ_SAMPLED);
+    const sampled = fetched + IRQ_SAMPLED;
+    if (sampled < this.quietUntil) return false;
+    this.quietUntil = this.forecast(sampled, this.cpu.enabledLines);
+    return this.quietUntil <= sampled;
   }
 
-  private sampleLines(time: number): boolean {
-    const { bus, enabledLines } = this.cpu;
-    const cycle = this.epoch + time;
-    const next = bus.quietUntil(cycle, enabledLines);
-    this.quietUntil = next - this.epoch < NEVER ? (next - this.epoch) | 0 : NEVER;
-    return next === cycle;
+  /** The first time at which one of the lines may be high, which is at most `time` only if one is. It sets `risesAt`. */
+  forecast(time: number, lines: number): number {
+    const { epoch } = this;
+    const cycle = epoch + time;
+    const raisers = this.cpu.bus.devicesOn(lines);
+    let sure = epoch + NEVER;
+    let possible = sure;
+    for (let i = 0; i < raisers.length; i++) {
+      const { device } = raisers[i];
+      if (device.risesAt !== undefined) sure = Math.min(sure, Math.max(cycle, device.risesAt()));
+      else possible = Math.min(possible, device.irq(cycle) ? cycle : Math.max(cycle + 1, device.nextEvent(cycle)));
+    }
+    this.risesAt = (sure - epoch) | 0;
+    return Math.min(this.risesAt, (possible - epoch) | 0);
   }
 }

@@ -127,10 +127,16 @@ export class Timer implements Device<State> {
   }
 
   irq(cycle: number): boolean {
-    const { control, timedOut, running, count, now } = this.state;
-    if (!(control & Control.Ito)) return false;
-    // Every interrupt passes through here, so the usual case avoids the copy that flagsAt makes.
-    return timedOut || (running && count > 0 ? cycle > now + count : this.flagsAt(cycle).timedOut);
+    return cycle >= this.risesAt();
+  }
+
+  risesAt(): number {
+    const { state } = this;
+    if (!(state.control & Control.Ito)) return Number.POSITIVE_INFINITY;
+    if (state.timedOut) return Number.NEGATIVE_INFINITY;
+    const { timedOut, running, count, now } = state.count > 0 ? state : this.flagsAt(state.now + 1);
+    if (timedOut) return now;
+    return running && count > 0 ? now + count + 1 : Number.POSITIVE_INFINITY;
   }
 
   canInterrupt(cycle: number): boolean {

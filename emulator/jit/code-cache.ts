@@ -2,9 +2,9 @@ import type { Memory } from '../core/bus.ts';
 import { Mark, type Storage } from '../core/storage.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { BlockTiming } from './block-timing.ts';
+import type { CoreBridge } from './core-bridge.ts';
 import { emitPiece } from './emit-piece.ts';
 import { addressOf, Kind, kindOf, LOCAL_COUNT } from './frame.ts';
-import { hostFor } from './host.ts';
 import { codeMemoryAt, wordIndex } from './instruction.ts';
 import { findPiece, findStub, innerAddresses, type Reader } from './piece.ts';
 import { emitRecall, forgetCosts } from './refresh-memo.ts';
@@ -30,8 +30,6 @@ export class CodeCache {
   /** By block number. */
   readonly entryOfBlock: number[] = [];
   modules = 0;
-  /** How often a word that it was made from has been forgotten. */
-  changes = 0;
   private readonly storage: Storage;
   /** Slot 0 stands for no code. */
   private readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: 1 });
@@ -44,13 +42,20 @@ export class CodeCache {
     private readonly cpu: Cpu,
     /** By block number. It adds to them. */
     readonly blocks: BlockTiming[],
-    bridge: SdramBridge,
+    sdrams: SdramBridge,
+    private readonly core: CoreBridge,
     /** Told an entry whose code has been overwritten, or has got a breakpoint. */
     private readonly onStale: (entry: number) => void,
   ) {
     this.storage = cpu.bus.storage;
     const memory = this.storage.wasmMemory as WebAssembly.Memory;
-    this.imports = { ...hostFor(cpu, bridge, this), timeBlock: bridge.timeBlock, memory, table: this.table };
+    this.imports = {
+      access: core.access,
+      control: core.control,
+      timeBlock: sdrams.timeBlock,
+      memory,
+      table: this.table,
+    };
   }
 
   hasRoomFor(functions: number): boolean {
@@ -120,7 +125,7 @@ export class CodeCache {
     }
     this.sources.delete(index);
     marks[index] = Mark.Plain;
-    this.changes++;
+    this.core.codeChanged = true;
   }
 
   /** Leaves the storage ready for another cache. */

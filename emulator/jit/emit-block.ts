@@ -6,18 +6,11 @@ import { IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
+import { emitReturn } from './emit-interrupt.ts';
 import { pushRegister, pushResult, registerWritten } from './emit-operation.ts';
-import { Exit, exitCode, Kind, Local, Slot, slotAddress } from './frame.ts';
+import { Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
 import { isHosted, isIndirect, isSwitch, type Window } from './instruction.ts';
 import { Callee, type Code, type Label, Op } from './wasm.ts';
-
-/** The block whose end stores `Local.Exit` and returns. */
-export const LEAVE: Label = 'leave';
-/**
- * The block whose end deals with the instruction at `Local.Target`, which is too near the horizon. A stub
- * has the end of its fetch in `Local.Temporary`, as it would be with no refresh.
- */
-export const NEAR_HORIZON: Label = 'near';
 
 /** From `Operation.Ldb` on. */
 const ACCESSES = [Op.Load8S, Op.Load8U, Op.Load16S, Op.Load16U, Op.Load, Op.Store8, Op.Store16, Op.Store];
@@ -62,7 +55,8 @@ export class BlockEmitter {
     this.saveRegisters();
     this.emitTime(rowIsOpen);
     code.get(Local.Count).with(Op.Add, instructions.length).set(Local.Count);
-    if (isHosted(timing.last)) this.emitHostCall();
+    if (timing.last.operation === Operation.Eret) emitReturn(code, this.storage, () => this.emitHostCall());
+    else if (isHosted(timing.last)) this.emitHostCall();
   }
 
   /** Leaves if an instruction may start at the horizon, or sample the interrupt lines there. With fixed waits it is exact. */

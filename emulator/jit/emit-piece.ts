@@ -3,12 +3,13 @@ import { Operation } from '../../assembler/isa/operation.ts';
 import type { Memory } from '../core/bus.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
-import { BlockEmitter, LEAVE, NEAR_HORIZON } from './emit-block.ts';
+import { BlockEmitter } from './emit-block.ts';
+import { emitInterrupt } from './emit-interrupt.ts';
 import { pushResult, registersRead, registerWritten } from './emit-operation.ts';
-import { Exit, exitCode, INDEX_MASK, Kind, Local, NOT_INTERRUPTED, Slot, slotAddress } from './frame.ts';
+import { Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
 import { codeMemoryAt, isConditional, isIndirect, isSwitch } from './instruction.ts';
 import { type Block, lastOf } from './piece.ts';
-import { Callee, Code, Op } from './wasm.ts';
+import { Code, Op } from './wasm.ts';
 
 /** A jump with more expected targets than this goes through a table, if they lie within so many words. */
 const MAX_COMPARISONS = 16;
@@ -66,27 +67,6 @@ export function emitPiece(
       .const(exitCode(firstId + from.order, exit))
       .set(Local.Exit)
       .branch(Op.Br, LEAVE);
-  }
-
-  /** Ends a stub by taking the interrupt that is due, if it knows when the fetch completes. */
-  function tryInterrupt(): void {
-    const { sdram } = memory;
-    if (sdram) code.get(Local.Temporary).loadFrom(slotAddress(storage, Slot.Due)).op(Op.GeS).branch(Op.BrIf, LEAVE);
-    code.get(Local.Target).get(Local.Temporary).indexed(Op.Call, Callee.Interrupt);
-    code.tee(Local.Temporary).with(Op.Eq, NOT_INTERRUPTED).branch(Op.BrIf, LEAVE);
-    code.get(Local.Temporary).set(Local.Time);
-    code.get(Local.Exit).with(Op.And, INDEX_MASK).with(Op.Add, 1).get(Local.Count).op(Op.Add).set(Local.Count);
-    if (sdram) {
-      // Sdram.readTag.
-      code
-        .const(0)
-        .get(Local.Target)
-        .with(Op.Sub, memory.base)
-        .with(Op.ShrU, Math.log2(sdram.rowBytes) - 1);
-      code.with(Op.Or, 1).memory(Op.Store, slotAddress(storage, Slot.Tag));
-    }
-    code.const(cpu.description.exceptionAddress).set(Local.Target);
-    jumpOut(blocks[0], Exit.Trapped, handlerMemories);
   }
 
   function goTo(from: Block, pc: number): void {
@@ -162,7 +142,10 @@ export function emitPiece(
   emitTree(blocks[0]);
   code.end();
   if (kind === Kind.Piece) goOn([memory], [Kind.Stub]);
-  else tryInterrupt();
+  else {
+    emitInterrupt(cpu, code, memory);
+    jumpOut(blocks[0], Exit.Trapped, handlerMemories);
+  }
   code.end();
   code.storeLocal(slotAddress(storage, Slot.Time), Local.Time);
   code.storeLocal(slotAddress(storage, Slot.Count), Local.Count);

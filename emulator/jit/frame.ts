@@ -1,6 +1,7 @@
 // What translated code and the translator agree on. Translated code counts time from its horizon,
 // so its times are negative and each check is against a constant.
 import type { Storage } from '../core/storage.ts';
+import type { Label } from './wasm.ts';
 
 /** Words of the storage's scratch area. */
 export const enum Slot {
@@ -9,6 +10,16 @@ export const enum Slot {
   Count,
   Exit,
   Target,
+  // These four are times of the stint.
+  Horizon,
+  Limit,
+  /** What the horizon is while interrupts are on. */
+  OpenHorizon,
+  /** When an enabled line is sure to be high. */
+  Interrupt,
+  // Control registers.
+  Status,
+  Estatus,
   /** The first SDRAM's open row and next refresh. While there is more to its state, `Due` is no time but a code. */
   Tag,
   Due,
@@ -78,5 +89,10 @@ export const blockOf = (code: number): number => code >> 9;
 export const exitOf = (code: number): Exit => (code >> 6) & 7;
 export const indexOf = (code: number): number => code & INDEX_MASK;
 
-/** No time. */
-export const NOT_INTERRUPTED = -(2 ** 31);
+/** The block whose end stores `Local.Exit` and returns. */
+export const LEAVE: Label = 'leave';
+/**
+ * The block whose end deals with the instruction at `Local.Target`, which is too near the horizon. A stub
+ * has the end of its fetch in `Local.Temporary`, as it would be with no refresh.
+ */
+export const NEAR_HORIZON: Label = 'near';

@@ -1,9 +1,10 @@
 import { encodingOf } from '../../assembler/isa/fields.ts';
 import { type Cpu, TRAP } from '../cpu/cpu.ts';
-import type { Stint } from '../cpu/stint.ts';
+import { NEVER, type Stint } from '../cpu/stint.ts';
 import { fetchEnd } from '../cpu/timed-steps.ts';
 import type { BlockTiming } from './block-timing.ts';
 import { CodeCache } from './code-cache.ts';
+import { CoreBridge } from './core-bridge.ts';
 import { blockOf, Exit, exitCode, exitOf, indexOf, Kind, Slot } from './frame.ts';
 import { SdramBridge } from './sdram-bridge.ts';
 
@@ -18,7 +19,8 @@ export class Runner {
   exit = 0;
 
   private readonly blocks: BlockTiming[] = [];
-  private readonly bridge: SdramBridge;
+  private readonly sdrams: SdramBridge;
+  private readonly core: CoreBridge;
   private readonly stint: Stint;
   private readonly scratch: Int32Array;
 
@@ -28,23 +30,25 @@ export class Runner {
   ) {
     this.stint = cpu.stint;
     this.scratch = cpu.bus.storage.scratch;
-    this.bridge = new SdramBridge(cpu.bus, this.blocks);
-    this.cache = new CodeCache(cpu, this.blocks, this.bridge, onStale);
+    this.sdrams = new SdramBridge(cpu.bus, this.blocks);
+    this.core = new CoreBridge(cpu, this.sdrams);
+    this.cache = new CodeCache(cpu, this.blocks, this.sdrams, this.core, onStale);
   }
 
   /** Returns false if it cannot start yet. */
   run(firstSlot: number, time: number): boolean {
-    const { bridge, scratch, cache, stint } = this;
-    if (!bridge.isReady(time)) return false;
+    const { sdrams, core, scratch, cache } = this;
+    if (!sdrams.isReady(time)) return false;
     this.time = time;
     this.count = 0;
     for (let slot = firstSlot; slot !== 0; slot = this.follow(this.exit)) {
-      bridge.enter(this.time, stint.undisturbedUntil);
-      cache.enter((this.time - bridge.horizon) | 0, slot);
+      sdrams.enter(this.time, core.enter());
+      cache.enter((this.time - sdrams.horizon) | 0, slot);
       this.exit = scratch[Slot.Exit];
-      this.time = (scratch[Slot.Time] + bridge.horizon) | 0;
+      this.time = (scratch[Slot.Time] + sdrams.horizon) | 0;
       this.count = (this.count + scratch[Slot.Count]) | 0;
-      bridge.leave(this.time);
+      sdrams.leave(this.time);
+      core.leave();
     }
     return true;
   }
@@ -58,7 +62,7 @@ export class Runner {
     const block = this.blocks[blockOf(code)];
     const index = indexOf(code);
     this.pc = block.instructions[index].pc | 0;
-    this.time = this.bridge.timeAfter(block, index, this.time);
+    this.time = this.sdrams.timeAfter(block, index, this.time);
     this.count = (this.count + index) | 0;
     return exit === Exit.OutOfTime ? this.meetHorizon(block, index) : 0;
   }
@@ -70,6 +74,7 @@ export class Runner {
     const fetched = fetchEnd(block.steps[index], time);
     if (stint.isInterrupted(fetched)) {
       const handler = cpu.enterException(this.pc + 4);
+      stint.quietUntil = NEVER;
       this.time = (fetched + cpu.model.cycles[encodingOf(TRAP)]) | 0;
       this.count = (this.count + 1) | 0;
       this.exit = exitCode(blockOf(this.exit), Exit.Trapped);
@@ -77,7 +82,7 @@ export class Runner {
     }
     block.code.sdram?.cancelFetch(time);
     // The same code would only leave again, unless it or the horizon has moved on.
-    return index > 0 || stint.undisturbedUntil > this.bridge.horizon ? this.goTo(this.pc, Kind.Stub) : 0;
+    return index > 0 || stint.undisturbedUntil > this.sdrams.horizon ? this.goTo(this.pc, Kind.Stub) : 0;
   }
 
   /** A piece serves in place of a stub. */

@@ -7,8 +7,6 @@ import { rememberCost } from './refresh-memo.ts';
 
 /** Passes the SDRAMs' state between their model and translated code, and times what that cannot time itself. */
 export class SdramBridge {
-  /** The time from which translated code counts. */
-  horizon = 0;
   private readonly sdrams: readonly Sdram[];
   private readonly sdram: Sdram | undefined;
   private readonly scratch: Int32Array;
@@ -27,6 +25,11 @@ export class SdramBridge {
     this.operands = this.scratch.subarray(Slot.Operands);
   }
 
+  /** The time from which translated code counts. */
+  get horizon(): number {
+    return this.scratch[Slot.Horizon];
+  }
+
   /** An SDRAM that is powering up holds an access for longer than any block allows for. */
   isReady(time: number): boolean {
     for (let i = 0; i < this.sdrams.length; i++) if (this.sdrams[i].state.at > time) return false;
@@ -35,7 +38,7 @@ export class SdramBridge {
 
   /** Readies translated code to start at `time`. */
   enter(time: number, horizon: number): void {
-    this.horizon = horizon;
+    this.scratch[Slot.Horizon] = horizon;
     this.publish(time);
   }
 
@@ -44,7 +47,7 @@ export class SdramBridge {
     const due = this.scratch[Slot.Due];
     if (isSettled(due)) {
       this.scratch[Slot.Due] = (due + this.horizon - horizon) | 0;
-      this.horizon = horizon;
+      this.scratch[Slot.Horizon] = horizon;
     } else {
       this.leave(time);
       this.enter(time, horizon);

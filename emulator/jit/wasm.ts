@@ -13,13 +13,12 @@ export const enum Op {
 }
 
 /** The host's functions, with their counts of parameters, in the order of `Callee`. Each gives one number. */
-const HOST_FUNCTIONS = { timeBlock: 3, access: 5, control: 5, interrupt: 2 } as const;
+const HOST_FUNCTIONS = { timeBlock: 3, access: 5, control: 5 } as const;
 
 export const enum Callee {
   TimeBlock,
   Access,
   Control,
-  Interrupt,
   /** Each module has a copy. It has the parameters of `TimeBlock`. */
   Recall,
 }

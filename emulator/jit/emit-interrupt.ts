@@ -1,0 +1,68 @@
+// Taking an interrupt and returning from one, without a call to the host. They mirror Cpu.enterException and Cpu.runControl.
+import { encodingOf } from '../../assembler/isa/fields.ts';
+import { Register } from '../../assembler/isa/registers.ts';
+import type { Memory } from '../core/bus.ts';
+import type { Storage } from '../core/storage.ts';
+import { IRQ_SAMPLED } from '../cpu/core-model.ts';
+import { type Cpu, TRAP } from '../cpu/cpu.ts';
+import { INDEX_MASK, LEAVE, Local, SETTLED_FROM, Slot, slotAddress, UNSETTLED } from './frame.ts';
+import { type Code, Op } from './wasm.ts';
+
+/** Makes the time on the stack the horizon. */
+function moveHorizon(code: Code, storage: Storage): void {
+  const [horizon, due] = [slotAddress(storage, Slot.Horizon), slotAddress(storage, Slot.Due)];
+  code.set(Local.Temporary).loadFrom(horizon).get(Local.Temporary).op(Op.Sub).tee(Local.Offset);
+  code.get(Local.Time).op(Op.Add).set(Local.Time).storeLocal(horizon, Local.Temporary);
+  code.loadFrom(due).with(Op.GeS, SETTLED_FROM).open(Op.If);
+  code.const(0).loadFrom(due).get(Local.Offset).op(Op.Add).memory(Op.Store, due).end();
+}
+
+/**
+ * Follows a stub's `NEAR_HORIZON`. It leaves, unless an interrupt is sure to replace the instruction.
+ * It then takes that, and puts the handler's address in `Local.Target`.
+ */
+export function emitInterrupt(cpu: Cpu, code: Code, { sdram, base }: Memory): void {
+  const { storage } = cpu.bus;
+  const at = (slot: Slot): number => slotAddress(storage, slot);
+  if (sdram) code.get(Local.Temporary).loadFrom(at(Slot.Due)).op(Op.GeS).branch(Op.BrIf, LEAVE);
+  code.get(Local.Temporary).loadFrom(at(Slot.Horizon)).op(Op.Add).tee(Local.Offset);
+  code.loadFrom(at(Slot.Limit)).op(Op.GeS).branch(Op.BrIf, LEAVE);
+  code.get(Local.Offset).with(Op.Add, IRQ_SAMPLED).loadFrom(at(Slot.Interrupt)).op(Op.LtS).branch(Op.BrIf, LEAVE);
+
+  code.get(Local.Temporary).with(Op.Add, cpu.model.cycles[encodingOf(TRAP)]).set(Local.Time);
+  code.get(Local.Exit).with(Op.And, INDEX_MASK).with(Op.Add, 1).get(Local.Count).op(Op.Add).set(Local.Count);
+  if (sdram) {
+    // The row of the fetch is open, as Sdram.readTag has it.
+    code
+      .const(0)
+      .get(Local.Target)
+      .with(Op.Sub, base)
+      .with(Op.ShrU, Math.log2(sdram.rowBytes) - 1);
+    code.with(Op.Or, 1).memory(Op.Store, at(Slot.Tag));
+  }
+  code
+    .const(0)
+    .get(Local.Target)
+    .with(Op.Add, 4)
+    .memory(Op.Store, 4 * Register.Ea);
+  code.const(0).const(1).memory(Op.Store, at(Slot.Estatus));
+  code.const(0).const(0).memory(Op.Store, at(Slot.Status));
+  moveHorizon(code.loadFrom(at(Slot.Limit)), storage);
+  code.const(cpu.description.exceptionAddress).set(Local.Target);
+}
+
+/** The effect of `eret`. The host must have it if the SDRAM's state is a code, which no other memory's code can carry. */
+export function emitReturn(code: Code, storage: Storage, callHost: () => void): void {
+  const at = (slot: Slot): number => slotAddress(storage, slot);
+  code
+    .loadFrom(at(Slot.Due))
+    .with(Op.Sub, UNSETTLED + 1)
+    .with(Op.LtU, SETTLED_FROM - UNSETTLED - 1)
+    .open(Op.If);
+  callHost();
+  code.op(Op.Else);
+  code.const(0).loadFrom(at(Slot.Estatus)).memory(Op.Store, at(Slot.Status));
+  code.loadFrom(at(Slot.OpenHorizon)).loadFrom(at(Slot.Limit)).loadFrom(at(Slot.Estatus)).op(Op.Select);
+  moveHorizon(code, storage);
+  code.end();
+}
