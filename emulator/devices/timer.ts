@@ -46,27 +46,27 @@ interface State {
 }
 
 function advance(state: State, cycle: number): void {
-  while (state.now < cycle) {
-    if (state.count > 0) {
-      const steps = state.running ? Math.min(state.count, cycle - state.now) : cycle - state.now;
-      if (state.running) state.count -= steps;
-      state.now += steps;
-      state.wasZero = false;
-      continue;
-    }
-    state.timedOut ||= !state.wasZero;
-    state.wasZero = true;
-    if (!state.running) break;
-    state.count = state.period;
-    state.running = (state.control & Control.Cont) !== 0;
-    state.now++;
-    if (state.running && cycle - state.now > state.period) {
-      const rounds = Math.floor((cycle - state.now) / (state.period + 1));
-      state.now += rounds * (state.period + 1);
-      state.timedOut ||= state.period > 0;
-    }
+  const { count, period, running } = state;
+  const elapsed = cycle - state.now;
+  if (elapsed <= 0) return;
+  state.now = cycle;
+  if (count > 0 && (elapsed <= count || !running)) {
+    if (running) state.count = count - elapsed;
+    state.wasZero = false;
+    return;
   }
-  state.now = Math.max(state.now, cycle);
+  if (count > 0 || !state.wasZero) state.timedOut = true;
+  state.wasZero = true;
+  if (!running) return;
+  const repeats = (state.control & Control.Cont) !== 0;
+  let sinceReload = elapsed - count - 1;
+  if (repeats && sinceReload > period) {
+    sinceReload %= period + 1;
+    if (period > 0) state.timedOut = true;
+  }
+  state.running = repeats;
+  state.count = repeats ? period - sinceReload : period;
+  state.wasZero = sinceReload === 0 || period === 0;
 }
 
 /** The first cycle after `now` in which a timeout or a stop shows. */
