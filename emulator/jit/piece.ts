@@ -34,11 +34,16 @@ function destinations({ pc, operation, target, guesses }: Instruction): readonly
   return target === undefined ? next : [target, ...next];
 }
 
-function explore(entry: number, read: Reader, most: number): { found: Map<number, Instruction>; leaders: Set<number> } {
+function explore(
+  entry: number,
+  read: Reader,
+  leavesFor: Boundary,
+): { found: Map<number, Instruction>; leaders: Set<number> } {
   const found = new Map<number, Instruction>();
   const leaders = new Set([entry]);
   for (const leader of leaders) {
-    for (let pc = leader; !found.has(pc) && found.size < most; pc += 4) {
+    if (leader !== entry && leavesFor(leader)) continue;
+    for (let pc = leader; !found.has(pc) && found.size < MAX_INSTRUCTIONS; pc += 4) {
       const instruction = read(pc);
       if (!instruction) break;
       found.set(pc, instruction);
@@ -54,10 +59,10 @@ function formBlocks(
   entry: number,
   memory: Memory,
   read: Reader,
-  most: number,
+
   leavesFor: Boundary,
 ): Map<number, Block> {
-  const { found, leaders } = explore(entry, read, most);
+  const { found, leaders } = explore(entry, read, leavesFor);
   // The cost of an access to SDRAM falls partly on the next fetch, so they belong in one block.
   const holdsOn = (pc: number): boolean => !!memory.sdram && !!found.get(pc)?.windows.length;
   for (const leader of leaders) {
@@ -87,12 +92,12 @@ function formBlocks(
 
 /** The one block of a stub. Empty if there is nothing to translate at `entry`. */
 export function findStub(entry: number, memory: Memory, read: Reader): Block[] {
-  return [...formBlocks(entry, memory, read, 2 * LONG_BLOCK, () => true).values()];
+  return [...formBlocks(entry, memory, read, () => true).values()];
 }
 
 /** The blocks in reverse postorder, the entry first. Empty if there is nothing to translate at `entry`. */
 export function findPiece(entry: number, memory: Memory, read: Reader, leavesFor: Boundary): Block[] {
-  const blocks = formBlocks(entry, memory, read, MAX_INSTRUCTIONS, leavesFor);
+  const blocks = formBlocks(entry, memory, read, leavesFor);
   const ordered: Block[] = [];
   const seen = new Set<Block>();
   const visit = (block: Block | undefined): void => {
