@@ -159,9 +159,9 @@ export class Sdram {
     this.savedFor = -1;
   }
 
-  /** The longest that accesses can take which would take `cycles` with no refresh. */
-  withRefreshes(cycles: number): number {
-    return cycles + LONGEST_ACCESS * (2 + Math.floor(cycles / Math.max(1, this.timing.refreshPeriod - LONGEST_ACCESS)));
+  /** The most that refreshes, and what is still in the queue, can add to accesses that would take `cycles`. */
+  refreshDelay(cycles: number): number {
+    return LONGEST_ACCESS * (2 + Math.floor(cycles / Math.max(1, this.timing.refreshPeriod - LONGEST_ACCESS)));
   }
 
   /** The `tag` after a read. */

@@ -1,4 +1,4 @@
-import { fieldA, fieldB, fieldC, unsigned5 } from '../../assembler/isa/fields.ts';
+import { encodingOf, fieldA, fieldB, fieldC, unsigned5 } from '../../assembler/isa/fields.ts';
 import { bitsOf } from '../../assembler/isa/instructions.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { ControlRegister, Register } from '../../assembler/isa/registers.ts';
@@ -49,6 +49,8 @@ export class Cpu {
   readonly registers: Int32Array;
   readonly model: CoreModel;
   readonly stint: Stint = new Stint(this);
+  /** What an interrupt takes after its fetch. */
+  readonly trapCycles: number;
   /** Told once for each kind and place. */
   onWarning?: (warning: Warning) => void;
   private readonly warned = new Map<Warning['kind'], Set<number>>();
@@ -58,6 +60,7 @@ export class Cpu {
     readonly bus: Bus,
   ) {
     this.model = coreModelFor(description);
+    this.trapCycles = this.model.cycles[encodingOf(TRAP)];
     this.registers = bus.storage.registers.fill(POWER_UP_REGISTER, 1);
     // Counters that start as small integers would have the engines recompiled when they outgrow those.
     this.state = Object.assign(this.afterReset(2 ** 53, 2 ** 53), { cycle: 0, instructions: 0 });

@@ -72,6 +72,8 @@ export class BlockTiming {
     private readonly cpu: Cpu,
     readonly code: Memory,
     readonly instructions: readonly Instruction[],
+    /** The number of the first block that had it. */
+    readonly id: number,
   ) {
     this.steps = instructions.map((instruction) => stepOf(cpu, code, instruction));
     this.last = instructions[instructions.length - 1];
@@ -104,7 +106,7 @@ export class BlockTiming {
         longest += Math.max(...instructions[i].windows.map(waits));
       }
     }
-    return this.sdrams.reduce((cycles, sdram) => sdram.withRefreshes(cycles), longest);
+    return this.sdrams.reduce((cycles, sdram) => cycles + sdram.refreshDelay(cycles), longest);
   }
 
   /** What they usually take. */

@@ -6,8 +6,8 @@ import type { CoreBridge } from './core-bridge.ts';
 import { emitPiece } from './emit-piece.ts';
 import { addressOf, Kind, kindOf, LOCAL_COUNT } from './frame.ts';
 import { codeMemoryAt, wordIndex } from './instruction.ts';
-import { findPiece, findStub, innerAddresses, type Reader } from './piece.ts';
-import { emitRecall, forgetCosts } from './refresh-memo.ts';
+import { type Block, findPiece, findStub, innerAddresses, type Reader } from './piece.ts';
+import { emitHelpers, forgetCosts } from './refresh-memo.ts';
 import type { SdramBridge } from './sdram-bridge.ts';
 import { type Code, compile, type Enter, type Imports } from './wasm.ts';
 
@@ -35,6 +35,7 @@ export class CodeCache {
   private readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: 1 });
   /** By slot: the addresses that the code reaches without leaving. */
   private readonly inner: ReadonlySet<number>[] = [new Set()];
+  private readonly timings = new Map<string, BlockTiming>();
   private readonly imports: Imports;
   private readonly sources = new Map<number, { readonly word: number; readonly users: Translation[] }>();
 
@@ -84,7 +85,7 @@ export class CodeCache {
       const blocks = (kind === Kind.Stub ? findStub : findPiece)(pc, memory, read(memory), leavesFor);
       if (!blocks.length) continue;
       const translation = { entry, index: 2 * wordIndex(memory, pc) + kind, slot: firstSlot + added.length };
-      const timings = blocks.map(({ instructions }) => new BlockTiming(cpu, memory, instructions));
+      const timings = blocks.map((block) => this.timingOf(block, memory));
       added.push(translation);
       storage.entries[translation.index] = translation.slot;
       this.inner.push(innerAddresses(blocks));
@@ -101,7 +102,7 @@ export class CodeCache {
     }
     if (!added.length) return;
     table.grow(added.length);
-    const contents = { recall: emitRecall(storage), bodies, locals: LOCAL_COUNT, firstSlot };
+    const contents = { helpers: emitHelpers(storage), bodies, locals: LOCAL_COUNT, firstSlot };
     const enter = compile(contents, this.imports);
     // A call that always has the same target is the quickest way in.
     if (this.modules++ === 0) this.enter = enter;
@@ -132,6 +133,18 @@ export class CodeCache {
   forgetAll(): void {
     for (const index of this.sources.keys()) this.forget(index, () => {});
     forgetCosts(this.storage.scratch);
+  }
+
+  /** Copies of a block share their timing, and so the costs that have been worked out for it. */
+  private timingOf({ pc, instructions, order }: Block, memory: Memory): BlockTiming {
+    const parts = instructions.map(({ word, windows, devices }) => [
+      word,
+      ...[...windows, ...devices].map(({ base }) => base),
+    ]);
+    const key = `${pc} ${parts.join(' ')}`;
+    const timing = this.timings.get(key) ?? new BlockTiming(this.cpu, memory, instructions, this.blocks.length + order);
+    this.timings.set(key, timing);
+    return timing;
   }
 
   private checkWord(index: number): void {

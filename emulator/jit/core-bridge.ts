@@ -33,7 +33,7 @@ export class CoreBridge {
     this.publishStatus();
     scratch[Slot.Limit] = stint.limit;
     scratch[Slot.OpenHorizon] = state.status || !state.ienable ? horizon : PAST;
-    scratch[Slot.Interrupt] = NEVER;
+    scratch[Slot.Interrupt] = state.status && horizon > PAST ? stint.risesAt : NEVER;
     return horizon;
   }
 

@@ -8,7 +8,7 @@ import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
 import { emitReturn } from './emit-interrupt.ts';
 import { pushRegister, pushResult, registerWritten } from './emit-operation.ts';
-import { Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
+import { cutShort, Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
 import { isHosted, isIndirect, isSwitch, type Window } from './instruction.ts';
 import { Callee, type Code, type Label, Op } from './wasm.ts';
 
@@ -48,6 +48,8 @@ export class BlockEmitter {
       code.loadFrom(slotAddress(this.storage, Slot.Tag)).with(Op.Ne, this.tagOf(0));
       this.addIf(timing.rowMiss);
     }
+    // Every copy of a block must number its variants alike.
+    this.variantBits = 1;
     for (let index = 0; index < instructions.length; index++) {
       if (kind === Kind.Stub) this.emitTimeCheck(index);
       this.emitInstruction(index);
@@ -59,22 +61,26 @@ export class BlockEmitter {
     else if (isHosted(timing.last)) this.emitHostCall();
   }
 
-  /** Leaves if an instruction may start at the horizon, or sample the interrupt lines there. With fixed waits it is exact. */
+  /** Leaves if an instruction may start at the horizon, or sample the interrupt lines there. */
   private emitTimeCheck(index: number): void {
     const { code, timing } = this;
-    const mayBeLate = (): Code => code.get(Local.Time).with(Op.GeS, -timing.longestFor(index));
+    const { sdram, fetchWaits } = timing.code;
     this.saveRegisters();
-    if (timing.kind === Timing.Replayed) mayBeLate();
-    else {
-      code.get(Local.Time).get(Local.Extra).with(Op.Add, timing.usualFor(index)).op(Op.Add).tee(Local.Temporary);
-      code.with(Op.GeS, timing.code.sdram || timing.code.fetchWaits ? -IRQ_SAMPLED : 0);
+    if (timing.kind === Timing.Replayed) {
+      code.get(Local.Time).with(Op.GeS, -timing.longestFor(index));
+      this.leaveIf(Exit.OutOfTime, index);
+      return;
     }
-    if (timing.kind === Timing.Quiet) {
-      code.get(Local.Temporary).loadFrom(slotAddress(this.storage, Slot.Due)).op(Op.GeS);
-      mayBeLate().op(Op.And).op(Op.Or);
+    code.get(Local.Time).get(Local.Extra).with(Op.Add, timing.usualFor(index)).op(Op.Add).set(Local.Temporary);
+    if (sdram) {
+      code.get(Local.Temporary).with(Op.GeS, -sdram.refreshDelay(timing.longest));
+      code.get(Local.Temporary).loadFrom(slotAddress(this.storage, Slot.Due)).op(Op.GeS).op(Op.And).open(Op.If);
+      code.const(cutShort(timing.id, index)).get(Local.Time).get(Local.Variant).indexed(Op.Call, Callee.Foresee);
+      code.with(Op.Sub, this.cpu.trapCycles).set(Local.Temporary).end();
     }
     code.const(timing.instructions[index].pc).set(Local.Target);
-    this.leaveIf(Exit.OutOfTime, index, timing.kind === Timing.Replayed ? LEAVE : NEAR_HORIZON);
+    code.get(Local.Temporary).with(Op.GeS, sdram || fetchWaits ? -IRQ_SAMPLED : 0);
+    this.leaveIf(Exit.OutOfTime, index, NEAR_HORIZON);
   }
 
   private emitInstruction(index: number): void {
@@ -236,7 +242,7 @@ export class BlockEmitter {
   private emitTime(rowIsOpen: boolean): void {
     const { code, timing, storage } = this;
     const ask = (callee: Callee): Code =>
-      code.const(this.id).get(Local.Time).get(Local.Variant).indexed(Op.Call, callee).set(Local.Time);
+      code.const(timing.id).get(Local.Time).get(Local.Variant).indexed(Op.Call, callee).set(Local.Time);
     if (timing.kind === Timing.Replayed) {
       ask(Callee.TimeBlock);
       return;

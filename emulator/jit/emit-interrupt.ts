@@ -1,12 +1,11 @@
 // Taking an interrupt and returning from one, without a call to the host. They mirror Cpu.enterException and Cpu.runControl.
-import { encodingOf } from '../../assembler/isa/fields.ts';
 import { Register } from '../../assembler/isa/registers.ts';
-import type { Memory } from '../core/bus.ts';
 import type { Storage } from '../core/storage.ts';
 import { IRQ_SAMPLED } from '../cpu/core-model.ts';
-import { type Cpu, TRAP } from '../cpu/cpu.ts';
-import { INDEX_MASK, LEAVE, Local, SETTLED_FROM, Slot, slotAddress, UNSETTLED } from './frame.ts';
-import { type Code, Op } from './wasm.ts';
+import type { Cpu } from '../cpu/cpu.ts';
+import type { BlockTiming } from './block-timing.ts';
+import { CUT_SHIFT, INDEX_MASK, LEAVE, Local, SETTLED_FROM, Slot, slotAddress, UNSETTLED } from './frame.ts';
+import { Callee, type Code, Op } from './wasm.ts';
 
 /** Makes the time on the stack the horizon. */
 function moveHorizon(code: Code, storage: Storage): void {
@@ -21,25 +20,30 @@ function moveHorizon(code: Code, storage: Storage): void {
  * Follows a stub's `NEAR_HORIZON`. It leaves, unless an interrupt is sure to replace the instruction.
  * It then takes that, and puts the handler's address in `Local.Target`.
  */
-export function emitInterrupt(cpu: Cpu, code: Code, { sdram, base }: Memory): void {
+export function emitInterrupt(cpu: Cpu, code: Code, timing: BlockTiming): void {
   const { storage } = cpu.bus;
+  const { sdram, base } = timing.code;
   const at = (slot: Slot): number => slotAddress(storage, slot);
-  if (sdram) code.get(Local.Temporary).loadFrom(at(Slot.Due)).op(Op.GeS).branch(Op.BrIf, LEAVE);
+  const pushCount = (): Code => code.get(Local.Exit).with(Op.And, INDEX_MASK).with(Op.Add, 1);
   code.get(Local.Temporary).loadFrom(at(Slot.Horizon)).op(Op.Add).tee(Local.Offset);
   code.loadFrom(at(Slot.Limit)).op(Op.GeS).branch(Op.BrIf, LEAVE);
   code.get(Local.Offset).with(Op.Add, IRQ_SAMPLED).loadFrom(at(Slot.Interrupt)).op(Op.LtS).branch(Op.BrIf, LEAVE);
 
-  code.get(Local.Temporary).with(Op.Add, cpu.model.cycles[encodingOf(TRAP)]).set(Local.Time);
-  code.get(Local.Exit).with(Op.And, INDEX_MASK).with(Op.Add, 1).get(Local.Count).op(Op.Add).set(Local.Count);
+  code.get(Local.Temporary).with(Op.Add, cpu.trapCycles).set(Local.Temporary);
   if (sdram) {
+    code.get(Local.Temporary).loadFrom(at(Slot.Due)).op(Op.LtS).open(Op.If);
     // The row of the fetch is open, as Sdram.readTag has it.
     code
       .const(0)
       .get(Local.Target)
       .with(Op.Sub, base)
       .with(Op.ShrU, Math.log2(sdram.rowBytes) - 1);
-    code.with(Op.Or, 1).memory(Op.Store, at(Slot.Tag));
+    code.with(Op.Or, 1).memory(Op.Store, at(Slot.Tag)).op(Op.Else);
+    pushCount().with(Op.Shl, CUT_SHIFT).with(Op.Add, timing.id).get(Local.Time).get(Local.Variant);
+    code.indexed(Op.Call, Callee.Recall).set(Local.Temporary).end();
   }
+  code.get(Local.Temporary).set(Local.Time);
+  pushCount().get(Local.Count).op(Op.Add).set(Local.Count);
   code
     .const(0)
     .get(Local.Target)

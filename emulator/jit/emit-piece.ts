@@ -143,8 +143,9 @@ export function emitPiece(
   code.end();
   if (kind === Kind.Piece) goOn([memory], [Kind.Stub]);
   else {
-    emitInterrupt(cpu, code, memory);
-    jumpOut(blocks[0], Exit.Trapped, handlerMemories);
+    emitInterrupt(cpu, code, timings[0]);
+    // Only the SDRAM's own code can carry on a state of it that is given as a code.
+    jumpOut(blocks[0], Exit.Trapped, memory.sdram ? [memory] : handlerMemories);
   }
   code.end();
   code.storeLocal(slotAddress(storage, Slot.Time), Local.Time);

@@ -89,10 +89,14 @@ export const blockOf = (code: number): number => code >> 9;
 export const exitOf = (code: number): Exit => (code >> 6) & 7;
 export const indexOf = (code: number): number => code & INDEX_MASK;
 
+/** A block's number, plus 1 + an index shifted by this, stands for the block with an interrupt in place of that instruction. */
+export const CUT_SHIFT = 24;
+export const cutShort = (block: number, index: number): number => block + ((index + 1) << CUT_SHIFT);
+
 /** The block whose end stores `Local.Exit` and returns. */
 export const LEAVE: Label = 'leave';
 /**
  * The block whose end deals with the instruction at `Local.Target`, which is too near the horizon. A stub
- * has the end of its fetch in `Local.Temporary`, as it would be with no refresh.
+ * has the end of its fetch in `Local.Temporary`.
  */
 export const NEAR_HORIZON: Label = 'near';

@@ -1,10 +1,11 @@
 // A block's cost around a refresh depends only on its variant and on how the SDRAM stands. The costs
 // that the model has worked out are kept in a hash table, which translated code reads by itself.
 import type { Storage } from '../core/storage.ts';
-import { isSettled, SETTLED_FROM, Slot, slotAddress } from './frame.ts';
+import { NEVER } from '../cpu/stint.ts';
+import { isSettled, SETTLED_FROM, Slot, slotAddress, UNSETTLED } from './frame.ts';
 import { Callee, Code, Op } from './wasm.ts';
 
-const INDEX_BITS = 14;
+const INDEX_BITS = 16;
 const MIXERS = [0x9e3779b1, 0x85ebca6b] as const;
 
 /** The words of an entry. */
@@ -22,13 +23,14 @@ const enum Field {
   Size = 8,
 }
 
-/** The locals of `emitRecall`'s function. */
+/** The locals of the two functions. */
 const enum Local {
   Id,
   Time,
   Variant,
   Before,
   Entry,
+  Tag,
 }
 
 export function forgetCosts(scratch: Int32Array): void {
@@ -58,7 +60,7 @@ export function rememberCost(
 }
 
 /** A function from a block's number, start and variant to its end. It calls the host's only for a case that is new. */
-export function emitRecall(storage: Storage): Code {
+function emitRecall(storage: Storage): Code {
   const code = new Code();
   const due = slotAddress(storage, Slot.Due);
   const load = (field: Field): Code => code.get(Local.Entry).memory(Op.Load, slotAddress(storage, Slot.Memo + field));
@@ -85,3 +87,16 @@ export function emitRecall(storage: Storage): Code {
   code.end();
   return code.get(Local.Id).get(Local.Time).get(Local.Variant).indexed(Op.Call, Callee.TimeBlock);
 }
+
+/** The same, but it leaves the SDRAM as it stands. It gives `NEVER` where only the model knows how that is. */
+function emitForesee(storage: Storage): Code {
+  const code = new Code();
+  const [due, tag] = [slotAddress(storage, Slot.Due), slotAddress(storage, Slot.Tag)];
+  code.loadFrom(due).tee(Local.Before).with(Op.Eq, UNSETTLED).open(Op.If).const(NEVER).op(Op.Return).end();
+  code.loadFrom(tag).set(Local.Tag);
+  code.get(Local.Id).get(Local.Time).get(Local.Variant).indexed(Op.Call, Callee.Recall);
+  return code.storeLocal(due, Local.Before).storeLocal(tag, Local.Tag);
+}
+
+/** In the order of `Callee`. */
+export const emitHelpers = (storage: Storage): Code[] => [emitRecall(storage), emitForesee(storage)];

@@ -1,5 +1,4 @@
-import { encodingOf } from '../../assembler/isa/fields.ts';
-import { type Cpu, TRAP } from '../cpu/cpu.ts';
+import type { Cpu } from '../cpu/cpu.ts';
 import { NEVER, type Stint } from '../cpu/stint.ts';
 import { fetchEnd } from '../cpu/timed-steps.ts';
 import type { BlockTiming } from './block-timing.ts';
@@ -30,7 +29,7 @@ export class Runner {
   ) {
     this.stint = cpu.stint;
     this.scratch = cpu.bus.storage.scratch;
-    this.sdrams = new SdramBridge(cpu.bus, this.blocks);
+    this.sdrams = new SdramBridge(cpu, this.blocks);
     this.core = new CoreBridge(cpu, this.sdrams);
     this.cache = new CodeCache(cpu, this.blocks, this.sdrams, this.core, onStale);
   }
@@ -67,7 +66,7 @@ export class Runner {
     return exit === Exit.OutOfTime ? this.meetHorizon(block, index) : 0;
   }
 
-  /** Takes an interrupt that translated code could not time, if one replaces the instruction. */
+  /** Takes an interrupt that translated code could not be sure of, if one replaces the instruction. */
   private meetHorizon(block: BlockTiming, index: number): number {
     const { cpu, stint, time } = this;
     if (time >= stint.limit) return 0;
@@ -75,7 +74,7 @@ export class Runner {
     if (stint.isInterrupted(fetched)) {
       const handler = cpu.enterException(this.pc + 4);
       stint.quietUntil = NEVER;
-      this.time = (fetched + cpu.model.cycles[encodingOf(TRAP)]) | 0;
+      this.time = (fetched + cpu.trapCycles) | 0;
       this.count = (this.count + 1) | 0;
       this.exit = exitCode(blockOf(this.exit), Exit.Trapped);
       return this.goTo(handler, Kind.Piece);

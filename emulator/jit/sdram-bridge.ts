@@ -1,8 +1,8 @@
-import type { Bus } from '../core/bus.ts';
 import type { Sdram, SdramState } from '../core/sdram.ts';
-import { replay } from '../cpu/timed-steps.ts';
+import type { Cpu } from '../cpu/cpu.ts';
+import { fetchEnd, replay } from '../cpu/timed-steps.ts';
 import { type BlockTiming, firstSdram, Timing } from './block-timing.ts';
-import { isSettled, Slot, UNSETTLED } from './frame.ts';
+import { CUT_SHIFT, isSettled, Slot, UNSETTLED } from './frame.ts';
 import { rememberCost } from './refresh-memo.ts';
 
 /** Passes the SDRAMs' state between their model and translated code, and times what that cannot time itself. */
@@ -16,9 +16,10 @@ export class SdramBridge {
   private readonly codes = new Map<string, number>();
 
   constructor(
-    private readonly bus: Bus,
+    private readonly cpu: Cpu,
     private readonly blocks: readonly BlockTiming[],
   ) {
+    const { bus } = cpu;
     this.sdrams = bus.memories.flatMap(({ sdram }) => sdram ?? []);
     this.sdram = firstSdram(bus);
     this.scratch = bus.storage.scratch;
@@ -64,16 +65,18 @@ export class SdramBridge {
 
   /** The time after the first `count` instructions of a block. The model must be up to date. */
   timeAfter(block: BlockTiming, count: number, time: number): number {
-    return replay(this.bus, block.steps, count, this.operands, time);
+    return replay(this.cpu.bus, block.steps, count, this.operands, time);
   }
 
   /** Called by translated code, with its own kind of time, for the end of a block that began at `time`. */
   readonly timeBlock = (id: number, time: number, variant: number): number => {
     const { scratch, horizon } = this;
-    const block = this.blocks[id];
+    const block = this.blocks[id & ((1 << CUT_SHIFT) - 1)];
+    const cut = (id >> CUT_SHIFT) - 1;
     const due = scratch[Slot.Due];
     this.leave(time + horizon);
-    const end = this.timeAfter(block, block.steps.length, time + horizon);
+    let end = this.timeAfter(block, cut < 0 ? block.steps.length : cut, time + horizon);
+    if (cut >= 0) end = fetchEnd(block.steps[cut], end) + this.cpu.trapCycles;
     this.publish(end);
     if (block.kind === Timing.Quiet) {
       if (scratch[Slot.Due] === UNSETTLED) scratch[Slot.Due] = this.codeFor((this.sdram as Sdram).stateFrom(end));

@@ -19,8 +19,9 @@ export const enum Callee {
   TimeBlock,
   Access,
   Control,
-  /** Each module has a copy. It has the parameters of `TimeBlock`. */
+  // The helpers, of which each module has a copy. They have the parameters of `TimeBlock`.
   Recall,
+  Foresee,
 }
 
 const I32 = 0x7f;
@@ -133,7 +134,7 @@ export type Enter = (first: number, slot: number) => void;
 
 /** What a module holds. Each body has two parameters and then `locals` further locals, and takes the next slot. */
 export interface Contents {
-  readonly recall: Code;
+  readonly helpers: readonly Code[];
   readonly bodies: readonly Code[];
   readonly locals: number;
   readonly firstSlot: number;
@@ -144,20 +145,20 @@ const vector = (items: number[][]): number[] => unsigned(items.length).concat(..
 const name = (text: string): number[] => sized(Array.from(text, (letter) => letter.charCodeAt(0)));
 const section = (id: number, items: number[][]): number[] => [id].concat(sized(vector(items)));
 
-function moduleOf({ recall, bodies, locals, firstSlot }: Contents): WebAssembly.Module {
+function moduleOf({ helpers, bodies, locals, firstSlot }: Contents): WebAssembly.Module {
   const imported = (field: string, ...type: number[]): number[] => [...name('env'), ...name(field), ...type];
   const functions = Object.entries(HOST_FUNCTIONS);
   const enter = new Code().get(0).const(0).get(1).tailCall();
-  const enterIndex = Callee.Recall + 1;
+  const enterIndex = functions.length + helpers.length;
   const indices = bodies.map((_, index) => unsigned(enterIndex + 1 + index));
   // biome-ignore format: one section a line
   const bytes = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
     section(1, [[0x60, 2, I32, I32, 0], ...functions.map(([, count]) => [0x60, count, ...Array<number>(count).fill(I32), 1, I32])]),
     section(2, [...functions.map(([field], i) => imported(field, 0, 1 + i)), imported('table', 1, 0x70, 0, 0), imported('memory', 2, 0, 0)]),
-    section(3, [[1 + Callee.TimeBlock], [0], ...bodies.map(() => [0])]),
+    section(3, [...helpers.map(() => [1 + Callee.TimeBlock]), [0], ...bodies.map(() => [0])]),
     section(7, [[...name('enter'), 0, enterIndex]]),
     section(9, [[0, ...new Code().const(firstSlot).bytes, Op.End, ...vector(indices)]]),
-    section(10, [recall, enter, ...bodies].map((body) => sized([1, ...unsigned(locals), I32].concat(body.bytes, Op.End)))),
+    section(10, [...helpers, enter, ...bodies].map((body) => sized([1, ...unsigned(locals), I32].concat(body.bytes, Op.End)))),
   );
   return new WebAssembly.Module(new Uint8Array(bytes));
 }
@@ -170,7 +171,7 @@ export function compile(contents: Contents, imports: Imports): Enter {
 /** False where there is no WebAssembly, a page's policy forbids it, or it has no tail calls. */
 export function canCompile(): boolean {
   try {
-    moduleOf({ recall: new Code().const(0), bodies: [], locals: 0, firstSlot: 0 });
+    moduleOf({ helpers: [], bodies: [], locals: 0, firstSlot: 0 });
     return true;
   } catch {
     return false;
