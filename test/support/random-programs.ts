@@ -1,0 +1,162 @@
+// Seeded random programs, each with its handler, registers and sources of interrupts.
+import { bitsOf, INSTRUCTIONS } from '../../assembler/isa/instructions.ts';
+import { range } from './random.ts';
+
+const [SDRAM, SRAM, ONCHIP, TIMER] = [0, 0x08000000, 0x09000000, 0x10002000];
+const [KEYS, JTAG, RS232] = [0x10000050, 0x10001000, 0x10001010];
+/** The last two are an alias, and a gap. */
+const DEVICES = [0x10000000, 0x10000020, 0x10000040, KEYS, JTAG, RS232, TIMER + 16, 0x90000010, 0x10000030];
+const EDGES = [0, 1, 2, 31, 32, 0x7f, 0x80, 0xff, 0x7fff, 0x8000, 0xffff, 0x7fffffff, 0x80000000, 0xffffffff];
+// Random results go to r0 to r15. The others keep their parts.
+const POINTERS = [16, 17, 18, 19, 27];
+const [CODE, TIMER_BASE, PATCH, COUNTER, ET, JUMP, DEVICE, EA, RA] = [20, 21, 22, 23, 24, 25, 26, 29, 31];
+
+const iType = (name, b, a, immediate) => bitsOf(name) | (a << 27) | (b << 22) | ((immediate & 0xffff) << 6);
+const rType = (name, c, a = 0, b = 0, n = 0) => bitsOf(name) | (a << 27) | (b << 22) | (c << 17) | (n << 6);
+const operationOf = (name) => INSTRUCTIONS.get(name).operation;
+const named = (first, last) =>
+  [...INSTRUCTIONS]
+    .filter(([, { operation }]) => operation >= operationOf(first) && operation <= operationOf(last))
+    .map(([name]) => name);
+const ARITHMETIC = named('add', 'roli');
+const PRODUCTS = named('mul', 'divu');
+const ACCESSES = named('ldb', 'stw');
+const BRANCHES = named('br', 'bgeu');
+const RARE = [...named('nextpc', 'trap'), ...named('rdctl', 'sync')];
+
+function randomCode(random, base, pointers) {
+  const length = 20 + random.below(random.pick([20, 100, 300]));
+  const register = () => random.below(16);
+  const anywhere = () => random.below(length);
+  const compute = (name) =>
+    (bitsOf(name) & 63) === 0x3a
+      ? rType(name, register(), register(), register(), random.below(32))
+      : iType(name, register(), register(), random.chance(0.5) ? random.pick(EDGES) : random.word());
+  const branch = (name, from, to, a = register(), b = register()) => iType(name, b, a, 4 * (to - from - 1));
+  const access = () => {
+    const name = random.pick(ACCESSES);
+    const size = random.chance(0.02) ? 1 : { b: 1, h: 2, w: 4 }[name[2]];
+    const pointer = name[0] === 'l' && random.chance(0.2) ? CODE : random.pick(POINTERS);
+    return iType(name, register(), pointer, size * random.below(random.pick([16, 1024]) / size));
+  };
+  const accessDevice = () => {
+    const name = random.pick(ACCESSES);
+    const size = random.chance(0.02) ? 1 : { b: 1, h: 2, w: 4 }[name[2]];
+    return iType(name, register(), DEVICE, size * random.below(random.pick([8, 8, 16]) / size));
+  };
+  const plain = () => (random.chance(0.3) ? access() : compute(random.pick(ARITHMETIC)));
+  const jump = (name, to) => bitsOf(name) | (((base + 4 * to) >>> 2) << 6);
+  const point = (target, value) => [iType('orhi', target, 0, value >>> 16), iType('ori', target, target, value)];
+
+  const common = [
+    () => range(1 + random.below(6)).map(plain),
+    () => range(1 + random.below(random.pick([3, 3, 50]))).map(plain),
+    (at) => [branch(random.pick(BRANCHES), at, at + 1 + random.below(8))],
+    () => {
+      const body = range(1 + random.below(8)).map(plain);
+      const head = [iType('addi', COUNTER, 0, 1 + random.below(20)), ...body, iType('addi', COUNTER, COUNTER, -1)];
+      return [...head, branch('blt', head.length, 1, 0, COUNTER)];
+    },
+  ];
+  const uncommon = [
+    (at) => [branch(random.pick(BRANCHES.slice(1)), at, anywhere())],
+    (at) => [jump('call', at + 2), branch('br', 0, 3), plain(), rType('jmp', 0, RA)],
+    (at) => [jump(random.pick(['call', 'jmpi']), at + 1 + random.below(5))],
+    (at) => [
+      iType('andi', JUMP, register(), random.pick([12, 12, 28, 15])),
+      rType('add', JUMP, JUMP, CODE),
+      iType('addi', JUMP, JUMP, 4 * (at + random.pick([4, 4, 4, 3]))),
+      rType(random.pick(['jmp', 'callr']), 0, JUMP),
+    ],
+    () => {
+      const [a, b] = [random.pick(POINTERS), random.pick(POINTERS)];
+      return [rType('add', JUMP, a), rType('add', a, b), rType('add', b, JUMP)];
+    },
+    () => point(random.pick(POINTERS), pointers()),
+    () => [compute(random.pick(PRODUCTS))],
+    () => [rType(random.pick(RARE.filter((name) => (bitsOf(name) & 63) === 0x3a)), 0, register(), 0, random.below(6))],
+    () => [rType('nextpc', register()), rType('rdctl', register(), 0, 0, random.below(6))],
+    () => [iType(random.pick(RARE.filter((name) => (bitsOf(name) & 63) !== 0x3a)), 0, register(), 4)],
+    // Self-modifying code: a new instruction, and then one whose operand keeps changing.
+    () => [...point(PATCH, plain()), iType('stw', PATCH, CODE, 4 * anywhere())],
+    (at) => [iType('stb', register(), CODE, 4 * (at + 1) + 1), iType('addi', register(), register(), 0)],
+    () => [iType('stwio', 0, TIMER_BASE, 16), iType('ldwio', register(), TIMER_BASE, 16)],
+    () => range(1 + random.below(3)).map(accessDevice),
+    () => [...point(DEVICE, random.pick(DEVICES)), accessDevice()],
+    // The timer is stopped, restarted or given a new period.
+    () => [
+      iType('stwio', register(), TIMER_BASE, random.pick([0, 4, 8])),
+      iType('addi', JUMP, 0, 7),
+      ...range(random.below(4)).map(plain),
+      iType('stwio', JUMP, TIMER_BASE, 4),
+    ],
+    // Interrupts are off for a while.
+    () => [rType('rdctl', JUMP), rType('wrctl', 0), ...range(random.below(12)).map(plain), rType('wrctl', 0, JUMP)],
+    // A wait for the timer or its interrupt.
+    () => [iType('ldwio', JUMP, TIMER_BASE, 0), iType('andi', JUMP, JUMP, 1), branch('beq', 2, 0, JUMP, 0)],
+    () => [random.chance(0.5) ? random.word() : random.pick([bitsOf('break'), bitsOf('bret'), 0x002af0b0])],
+  ];
+  const forms = uncommon.filter(() => random.chance(0.5));
+  const words = [];
+  while (words.length < length) {
+    words.push(...random.pick(forms.length && random.chance(0.25) ? forms : common)(words.length));
+  }
+  const perhaps = (odds, ...some) => (random.chance(odds) ? some : []);
+  const handler = [
+    ...perhaps(0.5, ...range(random.below(6)).map(plain)),
+    ...perhaps(0.3, rType('rdctl', register(), 0, 0, random.pick([0, 1, 4]))),
+    ...perhaps(0.97, iType('stwio', 0, TIMER_BASE, 0)),
+    ...perhaps(
+      0.7,
+      iType('ldwio', register(), TIMER_BASE, RS232 - TIMER),
+      iType('stwio', 0, TIMER_BASE, KEYS + 12 - TIMER),
+      iType('ldwio', register(), TIMER_BASE, JTAG - TIMER),
+    ),
+    iType('addi', ET, ET, 1),
+    // It mostly goes on after the instruction that was interrupted, so that a trap makes no endless loop.
+    ...perhaps(0.3, iType('addi', EA, EA, -4)),
+    bitsOf('eret'),
+  ];
+  return { code: [...words, ...range(8).map(plain), jump('jmpi', 0)], handler };
+}
+
+export function randomSetup(random, systems) {
+  const memory = () => random.pick([SDRAM, SDRAM, SRAM, ONCHIP]);
+  const base = memory() + 0x100 + 4 * random.below(256);
+  const homes = [memory(), memory()];
+  const pointers = () =>
+    random.chance(0.05)
+      ? random.pick([0x80001000, 0x20001400, 0x0c001000, 0x10000000, 0x0b000000, 0x7ffe00, base])
+      : random.pick(homes) + 0x1000 + 4 * random.below(512);
+  const registers = range(32).map((n) => (n ? (random.chance(0.4) ? random.pick(EDGES) : random.word()) : 0));
+  for (const pointer of POINTERS) registers[pointer] = pointers();
+  Object.assign(registers, {
+    [CODE]: base,
+    [TIMER_BASE]: TIMER,
+    [DEVICE]: random.pick(DEVICES),
+    [EA]: base,
+    [RA]: base,
+  });
+  const system = random.pick(systems);
+  const vector = memory() + 0x20;
+  const period = 200 + random.below(random.pick([2000, 2000, 40_000]));
+  const timed = (value) => range(random.below(10)).map((i) => [value(), 10_000 * i + random.below(5000)]);
+  return {
+    system: { ...system, cpu: { ...system.cpu, exceptionAddress: vector, breakAddress: vector } },
+    base,
+    registers,
+    ...randomCode(random, base, pointers),
+    pokes: [
+      [TIMER + 8, period],
+      [TIMER + 12, 0],
+      [TIMER + 4, 7],
+      [KEYS + 8, 14],
+      [JTAG + 4, 1],
+      [RS232 + 4, 1],
+    ],
+    bytes: timed(() => random.below(256)),
+    keys: timed(() => random.below(16) & 14),
+    status: +random.chance(0.75),
+    ienable: random.pick([1, 1, 0x403, 0x502, 0x503]),
+  };
+}
