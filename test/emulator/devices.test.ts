@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { JtagUart } from '../../emulator/devices/jtag-uart.ts';
 import { Rs232 } from '../../emulator/devices/rs232.ts';
+import { Timer } from '../../emulator/devices/timer.ts';
 import { LinkedBoards } from '../../emulator/linked-boards.ts';
 import { Machine } from '../../emulator/machine.ts';
 import { SerialAdapter } from '../../emulator/serial-adapter.ts';
@@ -78,6 +79,28 @@ describe('RS-232', () => {
     expect(cycles[0]).toBe(cycles[1]);
     expect(cycles[0]).toBeGreaterThan(100 * 4788);
   });
+});
+
+test('the timer skips cycles as it would count them one by one, and knows when its line will rise', () => {
+  const [CONTROL, PERIOD, SNAPSHOT] = [4, 8, 16];
+  for (const seed of range(300)) {
+    const random = seeded(seed);
+    const [skipping, counting] = range(2).map(() => new Timer({ resetPeriod: 5 }));
+    for (let cycle = 0; cycle < 400; ) {
+      const offset = random.pick([0, CONTROL, CONTROL, PERIOD]);
+      const value = random.below(offset === PERIOD ? 8 : 16);
+      for (const timer of [skipping, counting]) timer.write(cycle, offset, value);
+      expect(skipping.state, `seed ${seed}`).toEqual({ ...counting.state, snapshot: 0 });
+      const rise = skipping.risesAt();
+      const next = cycle + 3 + random.below(40);
+      for (cycle += 2; cycle < next; cycle++) {
+        const isHigh = counting.peek(cycle, 0) & counting.peek(cycle, CONTROL) & 1;
+        expect(+(cycle >= rise), `seed ${seed}, cycle ${cycle}`).toBe(isHigh);
+        // Taking a snapshot brings it up to date.
+        counting.write(cycle, SNAPSHOT, 0);
+      }
+    }
+  }
 });
 
 describe('JTAG UART', () => {

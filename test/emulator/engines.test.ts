@@ -1,11 +1,53 @@
+import { deepStrictEqual } from 'node:assert';
+import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { QuietDevice } from '../../emulator/devices/quiet-device.ts';
 import { Machine } from '../../emulator/machine.ts';
-import { build, ONCHIP } from '../support/machine.ts';
+import { build, ONCHIP, toolchain } from '../support/machine.ts';
 import { range } from '../support/random.ts';
 import { compareEnginesOn } from '../support/random-machines.ts';
 
 test('seeded random programs give the same state and cycle on both engines', () => {
   expect(compareEnginesOn(range(60))).toBeGreaterThan(0.4);
+});
+
+const benchSource = (name) => readFileSync(new URL(`../bench/programs/${name}.s`, import.meta.url), 'utf8');
+const COMPILED = ['sieve', 'crc', 'sort', 'calls', 'dispatch'];
+
+test.each(COMPILED.flatMap((name) => [0x08000000, 0x400].map((base) => [name, base])))(
+  'compiled code under a fast timer stays translated, and ends as it does interpreted: %s at %i',
+  (name, textBase) => {
+    const sources = [
+      { path: 'start.s', content: benchSource('start-timer').replace('49999', '2999') },
+      { path: 'bench.s', content: benchSource(name) },
+    ];
+    const { program } = toolchain.build(sources, { textBase });
+    const [plain, fast] = [{ engine: 'interpreter' }, {}].map((options) => {
+      const machine = new Machine(undefined, options);
+      machine.load(program);
+      machine.run({ untilCycle: 100_000_000 });
+      return machine;
+    });
+    deepStrictEqual(fast.snapshot(), plain.snapshot());
+    expect(fast.translator.translated / fast.cpu.state.instructions).toBeGreaterThan(0.9);
+  },
+);
+
+test('a device may overwrite the translated code that accesses it', () => {
+  const program = build(`_start: movia r8, 0x10003000; movi r4, 100; mov r2, zero
+    loop: stwio r4, 0(r8); addi r2, r2, 1; subi r4, r4, 1; bne r4, zero, loop; break`);
+  const patched = program.entry + 20;
+  const machine = new Machine(undefined, { translateAtOnce: true });
+  class Patcher extends QuietDevice {
+    write(_cycle, _offset, value) {
+      if (value === 50) machine.pokeWord(patched, machine.peekWord(patched) + (9 << 6));
+    }
+  }
+  machine.attach({ name: 'patcher', base: 0x10003000, size: 4, readWaits: 1, writeWaits: 1 }, new Patcher());
+  machine.load(program);
+  machine.run({ untilCycle: 1e6 });
+  expect(machine.registers[2]).toBe(50 * 1 + 50 * 10);
+  expect(machine.translator.translated).toBeGreaterThan(300);
 });
 
 const ROUNDS = 400_000;

@@ -46,7 +46,8 @@ const SYSTEMS = [DE1, DE1, DE1, DE1, pipelined({ core: 's' }), pipelined({ core:
 /** Throws unless both engines agree at every stop. Returns how many instructions ran, and how many as WebAssembly. */
 export function compareEngines(seed) {
   const random = seeded(seed);
-  const setup = randomSetup(random, SYSTEMS);
+  const steady = seed % 4 === 3;
+  const setup = randomSetup(random, SYSTEMS, steady);
   const plain = start(setup, { engine: 'interpreter' });
   const fast = start(setup, { translateAtOnce: true });
   const machines = [plain.machine, fast.machine];
@@ -56,7 +57,7 @@ export function compareEngines(seed) {
   for (const stint of range(8)) {
     const before = plain.machine.cpu.state.instructions;
     const limits = {
-      untilCycle: plain.machine.cycle + 1 + random.below(random.pick([100, 3000, 30_000, 60_000])),
+      untilCycle: plain.machine.cycle + 1 + random.below(steady ? 600_000 : random.pick([100, 3000, 30_000, 60_000])),
       breakpoints: random.chance(0.15) ? new Set([inCode(), inCode()]) : undefined,
       passStops: random.chance(0.5),
     };

@@ -24,7 +24,7 @@ const ACCESSES = named('ldb', 'stw');
 const BRANCHES = named('br', 'bgeu');
 const RARE = [...named('nextpc', 'trap'), ...named('rdctl', 'sync')];
 
-function randomCode(random, base, pointers) {
+function randomCode(random, base, pointers, steady) {
   const length = 20 + random.below(random.pick([20, 100, 300]));
   const register = () => random.below(16);
   const anywhere = () => random.below(length);
@@ -96,7 +96,7 @@ function randomCode(random, base, pointers) {
     () => [iType('ldwio', JUMP, TIMER_BASE, 0), iType('andi', JUMP, JUMP, 1), branch('beq', 2, 0, JUMP, 0)],
     () => [random.chance(0.5) ? random.word() : random.pick([bitsOf('break'), bitsOf('bret'), 0x002af0b0])],
   ];
-  const forms = uncommon.filter(() => random.chance(0.5));
+  const forms = steady ? uncommon.slice(0, 3) : uncommon.filter(() => random.chance(0.5));
   const words = [];
   while (words.length < length) {
     words.push(...random.pick(forms.length && random.chance(0.25) ? forms : common)(words.length));
@@ -105,7 +105,7 @@ function randomCode(random, base, pointers) {
   const handler = [
     ...perhaps(0.5, ...range(random.below(6)).map(plain)),
     ...perhaps(0.3, rType('rdctl', register(), 0, 0, random.pick([0, 1, 4]))),
-    ...perhaps(0.97, iType('stwio', 0, TIMER_BASE, 0)),
+    ...perhaps(steady ? 1 : 0.97, iType('stwio', 0, TIMER_BASE, 0)),
     ...perhaps(
       0.7,
       iType('ldwio', register(), TIMER_BASE, RS232 - TIMER),
@@ -120,12 +120,13 @@ function randomCode(random, base, pointers) {
   return { code: [...words, ...range(8).map(plain), jump('jmpi', 0)], handler };
 }
 
-export function randomSetup(random, systems) {
+/** A steady program stays in translated code under a fast timer, so that interrupts meet every phase of the refresh. */
+export function randomSetup(random, systems, steady) {
   const memory = () => random.pick([SDRAM, SDRAM, SRAM, ONCHIP]);
   const base = memory() + 0x100 + 4 * random.below(256);
   const homes = [memory(), memory()];
   const pointers = () =>
-    random.chance(0.05)
+    !steady && random.chance(0.05)
       ? random.pick([0x80001000, 0x20001400, 0x0c001000, 0x10000000, 0x0b000000, 0x7ffe00, base])
       : random.pick(homes) + 0x1000 + 4 * random.below(512);
   const registers = range(32).map((n) => (n ? (random.chance(0.4) ? random.pick(EDGES) : random.word()) : 0));
@@ -139,13 +140,13 @@ export function randomSetup(random, systems) {
   });
   const system = random.pick(systems);
   const vector = memory() + 0x20;
-  const period = 200 + random.below(random.pick([2000, 2000, 40_000]));
+  const period = 200 + random.below(steady ? 1500 : random.pick([2000, 2000, 40_000]));
   const timed = (value) => range(random.below(10)).map((i) => [value(), 10_000 * i + random.below(5000)]);
   return {
     system: { ...system, cpu: { ...system.cpu, exceptionAddress: vector, breakAddress: vector } },
     base,
     registers,
-    ...randomCode(random, base, pointers),
+    ...randomCode(random, base, pointers, steady),
     pokes: [
       [TIMER + 8, period],
       [TIMER + 12, 0],
@@ -156,7 +157,7 @@ export function randomSetup(random, systems) {
     ],
     bytes: timed(() => random.below(256)),
     keys: timed(() => random.below(16) & 14),
-    status: +random.chance(0.75),
-    ienable: random.pick([1, 1, 0x403, 0x502, 0x503]),
+    status: +(steady || random.chance(0.75)),
+    ienable: steady ? 1 : random.pick([1, 1, 0x403, 0x502, 0x503]),
   };
 }
