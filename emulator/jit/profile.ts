@@ -8,6 +8,11 @@ import type { DeviceWindow, Instruction, Window } from './instruction.ts';
 const HOT = 32;
 const STALE_FACTOR = 4;
 const HOTTEST = 2 ** 20;
+/** It also doubles after so many batches. Compiled code is freed late, so a program that keeps making more must be slowed. */
+const BATCHES_TO_DOUBLE = 12;
+/** A batch counts as so many if little translated code has run since the one before. */
+const IDLE_BATCH = 4;
+const LITTLE = 200_000;
 const MAX_WINDOWS = 3;
 const MAX_TARGETS = 16;
 /** A table that outgrows this starts again. */
@@ -29,6 +34,10 @@ export class Profile {
   private readonly windows = new Map<number, readonly Window[]>();
   private readonly devices = new Map<number, readonly DeviceWindow[]>();
   private readonly targets = new Map<number, readonly number[]>();
+  /** No entry is hot with less. */
+  private leastHeat = 1;
+  private batches = 0;
+  private translated = 0;
   /** Where the latest surprising access went. */
   private latest: Window | undefined;
 
@@ -39,9 +48,25 @@ export class Profile {
 
   warm(entry: number): void {
     const heat = (this.heat.get(entry) ?? 0) + 1;
-    const isHot = heat >= this.thresholdOf(entry);
+    const isHot = heat >= Math.max(this.thresholdOf(entry), this.leastHeat);
     record(this.heat, entry, isHot ? 0 : heat);
     if (isHot) this.hot.add(entry);
+  }
+
+  /** Empties `hot`, and returns its first entries. `translated` counts the instructions that have run as WebAssembly. */
+  takeBatch(most: number, translated: number): number[] {
+    const entries = [...this.hot].slice(0, most);
+    this.hot.clear();
+    this.batches += translated - this.translated < LITTLE ? IDLE_BATCH : 1;
+    this.translated = translated;
+    if (!this.eager) this.leastHeat = Math.min(HOTTEST, HOT * 2 ** Math.floor(this.batches / BATCHES_TO_DOUBLE));
+    return entries;
+  }
+
+  /** Memory has been changed from outside, perhaps for a new program, which should not pay for the last one. */
+  forgive(): void {
+    this.batches = 0;
+    this.leastHeat = 1;
   }
 
   noteStale(entry: number): void {

@@ -64,6 +64,7 @@ export class Translator implements Accelerator {
 
   storageChanged(start: number, length: number): void {
     this.runner?.cache.check(start >>> 2, (length >>> 2) + 2);
+    this.profile.forgive();
   }
 
   noteDevice(pc: number, address: number): void {
@@ -163,8 +164,7 @@ export class Translator implements Accelerator {
 
   private translateHotCode(): void {
     const { cpu, profile } = this;
-    const entries = [...profile.hot].slice(0, MAX_FUNCTIONS);
-    profile.hot.clear();
+    const entries = profile.takeBatch(MAX_FUNCTIONS, this.translated);
     this.unavailable ||= !this.runner && !canCompile();
     if (this.unavailable) return;
     if (!this.runner?.cache.hasRoomFor(entries.length)) {
