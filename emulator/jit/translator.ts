@@ -19,6 +19,8 @@ const LONGEST_REST = 16_384;
 /** Hot entries are gathered for this many offers, and compiled together. The first wait spares short programs. */
 const FIRST_PATIENCE = 1500;
 const PATIENCE = 100;
+/** Many entries take longer to compile, so they must also have waited this long for each. */
+const PATIENCE_PER_PIECE = 150;
 /** Entering and leaving translated code costs about as much as interpreting this many instructions. */
 const ENTRY_COST = 8;
 const MAX_CREDIT = 256;
@@ -36,6 +38,7 @@ export class Translator implements Accelerator {
   private runner: Runner | undefined;
   private unavailable = false;
   private patience: number;
+  private waited = 0;
   private searching = SEARCH;
   private rest = FIRST_REST;
   private credit = 0;
@@ -78,7 +81,10 @@ export class Translator implements Accelerator {
     if (jumped && slot === 0) this.noteJump(this.instructionAt(from), pc);
     if (slot === 0 && (jumped || this.resuming || (this.eager && !this.runner))) this.warm(pc, Kind.Piece);
     this.resuming = false;
-    if (this.profile.hot.size > 0 && --this.patience < 0) {
+    if (
+      this.profile.hot.size > 0 &&
+      ++this.waited > Math.max(this.patience, this.eager ? 0 : PATIENCE_PER_PIECE * this.profile.hot.size)
+    ) {
       this.translateHotCode();
       slot = this.slotAt(pc);
     }
@@ -165,6 +171,7 @@ export class Translator implements Accelerator {
   private translateHotCode(): void {
     const { cpu, profile } = this;
     const entries = profile.takeBatch(MAX_FUNCTIONS, this.translated);
+    this.waited = 0;
     this.unavailable ||= !this.runner && !canCompile();
     if (this.unavailable) return;
     if (!this.runner?.cache.hasRoomFor(entries.length)) {

@@ -2,7 +2,8 @@ import { DE1 } from '../../emulator/system/de1.ts';
 import type { ByteChannel } from '../link/byte-channel.ts';
 import type { EmulatedGame } from '../play/emulated-game.ts';
 import type { Seat } from '../play/seat.ts';
-import { Table } from '../play/table.ts';
+import { Table, type TableState } from '../play/table.ts';
+import { Nap } from './nap.ts';
 import { flatOut, type Pace, realTime } from './pace.ts';
 import { PipedScreen } from './piped-screen.ts';
 import { printNote } from './style.ts';
@@ -16,6 +17,10 @@ const QUIET_SECONDS = 0.4;
 /** How long the end of a game is repeated to an opponent that does not answer. */
 const RESIGNATION_SECONDS = 2;
 const RESULT_SECONDS = 60;
+/** How long boards may be left alone that wait for the player, with nobody outside to answer. */
+const THINKING_NAP_MS = 250;
+/** With somebody outside, it must be shorter than the time after which a board repeats a frame. */
+const LINKED_NAP_MS = 80;
 const INTERRUPTED = 130;
 
 export interface SessionSetup {
@@ -32,6 +37,7 @@ export interface SessionSetup {
 export class GameSession {
   private readonly clock = realTime(DE1.clockHz);
   private readonly pace: Pace;
+  private readonly nap = new Nap();
   private cycle = 0;
   private spokeAt = 0;
   private interrupts = 0;
@@ -50,6 +56,15 @@ export class GameSession {
     };
   }
 
+  /** Has bytes on a channel, which already has its listener, end a nap. */
+  wakeOn(channel: ByteChannel): void {
+    const { onData } = channel;
+    channel.onData = (bytes) => {
+      onData?.(bytes);
+      this.nap.wake();
+    };
+  }
+
   /** Makes `run` throw. */
   fail(error: Error): void {
     this.failure ??= error;
@@ -63,13 +78,14 @@ export class GameSession {
     const screen = isInteractive()
       ? new TerminalScreen(game && emulated ? () => game.machines[shown] : undefined)
       : new PipedScreen();
+    process.stdin.on('data', this.nap.wake).on('end', this.nap.wake);
     if (outside) screen.onInterrupt(() => this.interrupts++);
     const table = new Table(seats, screen);
     try {
       for (let state = table.update(); state !== 'over' && !this.interrupts; state = table.update()) {
         shown = table.current;
         if (screen instanceof TerminalScreen) screen.refresh();
-        if (realtime || state === 'playing') await this.advance(state === 'needs-input' && !outside);
+        if (realtime || state === 'playing') await this.advance(this.napFor(state));
         // Flat out, board time stands still while the player thinks.
         else await (screen instanceof PipedScreen ? screen.input() : this.clock.rest());
       }
@@ -77,6 +93,7 @@ export class GameSession {
       if (outside) await this.leave(screen);
       return status;
     } finally {
+      process.stdin.off('data', this.nap.wake).off('end', this.nap.wake);
       screen.close();
     }
   }
@@ -104,9 +121,17 @@ export class GameSession {
     await lingers(RESULT_SECONDS);
   }
 
-  private async advance(idle = false): Promise<void> {
+  /** For how many milliseconds nothing will happen that anyone could notice, unless it comes from outside. */
+  private napFor(state: TableState): number {
+    const { game, outside, realtime } = this.setup;
+    if (!realtime || !this.nap.isAllowed) return 0;
+    if (!outside) return state === 'needs-input' ? THINKING_NAP_MS : 0;
+    return game?.machines.some(({ cycle, idleUntil }) => idleUntil === cycle) ? 0 : LINKED_NAP_MS;
+  }
+
+  private async advance(napMs = 0): Promise<void> {
     const { game } = this.setup;
-    await this.pace.rest(idle);
+    await (napMs ? this.nap.take(napMs) : this.pace.rest());
     if (this.failure) throw this.failure;
     this.cycle = this.pace.target(this.cycle);
     game?.run(this.cycle);

@@ -4,14 +4,12 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 export interface Pace {
   /** The cycle to run to from `cycle`. */
   target(cycle: number): number;
-  /** `idle` says that the boards only wait for a person, who will not notice a longer rest. */
-  rest(idle?: boolean): Promise<void>;
+  rest(): Promise<void>;
 }
 
 const REST_MS = 10;
-const IDLE_REST_MS = 50;
 /** A board that falls further behind than this, as after a suspend, does not race to catch up. */
-const MAX_LAG_MS = 250;
+const MAX_LAG_MS = 500;
 
 /** The board's own pace. */
 export function realTime(clockHz: number): Pace {
@@ -24,7 +22,7 @@ export function realTime(clockHz: number): Pace {
       origin = Math.max(origin ?? onTime, onTime - MAX_LAG_MS);
       return Math.floor((now - origin) * cyclesPerMs);
     },
-    rest: (idle) => setTimeout(idle ? IDLE_REST_MS : REST_MS),
+    rest: () => setTimeout(REST_MS),
   };
 }
 

@@ -19,8 +19,7 @@ export class EmulatedGame {
     private readonly firmware: Program,
     players: readonly GameOptions[],
   ) {
-    // The game prints or waits nearly all the time, so translating its code costs more than it saves.
-    this.machines = players.map(() => new Machine(DE1, { engine: 'interpreter' }));
+    this.machines = players.map(() => new Machine(DE1));
     for (const machine of this.machines) machine.load(firmware);
     const consoles = this.machines.map((machine) => new JtagChannel(machine));
     this.channels = [...consoles];

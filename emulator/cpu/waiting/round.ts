@@ -87,6 +87,14 @@ export class Round {
     return this.cpu.state.cycle < this.steadyUntil;
   }
 
+  /** Until when it would repeat, if it began again now. */
+  nextEvent(): number {
+    const { bus, state } = this.cpu;
+    let next = bus.nextLineEvent(state.cycle + IRQ_SAMPLED, this.lines);
+    for (const { mapped } of this.reads) next = Math.min(next, mapped.device.nextEvent(state.cycle));
+    return next;
+  }
+
   /** All that the round depends on outside the core and the memory, as it is now. */
   surroundings(): Fingerprint {
     const { bus, state } = this.cpu;

@@ -17,10 +17,13 @@ const LONGEST_ROUND = 256;
 const MAX_VISITS = 4;
 /** A wait of fewer cycles saves less than finding it costs. */
 const WORTHWHILE_WAIT = 10_000;
-/** After a wait the program is given so long to leave the loop, and then so long to come back to it. */
+/** After a wait the program is given so long to leave the loop, and then at least so long to come back to a known one. */
 const LEAVING = 384;
 const ERRAND = 8192;
-const MAX_CLOCKS = 32;
+/** Waiting adds this share of its length to that time, up to a limit. */
+const LEISURE_SHARE = 1 / 8;
+const MAX_LEISURE = 2 ** 20;
+const MAX_LOOPS = 32;
 
 /** A wait that has been proved. */
 interface Wait {
@@ -38,17 +41,24 @@ export class WaitSkipper implements Engine {
   /** How many instructions were counted without being run. */
   skipped = 0;
   private wait: Wait | undefined;
-  private lastRound = 0;
+  private longestRound = 0;
   private pause = FIRST_PAUSE;
   private untilLook = FIRST_PAUSE;
-  /** The loop that was last waited in, while the program may be on its way back. Looks before that would be wasted. */
-  private home: ReadonlySet<number> | undefined;
+  /** An address in each loop that has been waited in. */
+  private homes: ReadonlySet<number> = new Set();
+  private readonly roundAt = new Map<number, Round>();
+  /**
+   * For so many more cycles the program counts as one that mostly waits. Its code would never repay
+   * translation, and is looked at only in a known loop.
+   */
+  private leisure = 0;
+  private isAway = false;
   private readonly clocks = new Map<string, LoopClock>();
 
   constructor(
     private readonly cpu: Cpu,
     private readonly engine: Engine,
-    /** Runs the few instructions around a wait, which would never repay their translation. */
+    /** Runs a program that mostly waits. */
     private readonly interpreter: Engine,
   ) {}
 
@@ -80,19 +90,13 @@ export class WaitSkipper implements Engine {
         const { cycle } = state;
         stop = this.runTo(cycle + this.untilLook, limits);
         this.untilLook -= state.cycle - cycle;
-      } else if (this.home && !breakpoints?.size) {
-        stop = this.runTo(state.cycle + ERRAND, { untilCycle, passStops, breakpoints: this.home });
-        this.home = undefined;
-        this.untilLook = FIRST_PAUSE;
-        if (stop?.reason === 'breakpoint') stop = undefined;
+      } else if (this.isAway && this.leisure > 0 && !breakpoints?.size) {
+        stop = this.runHome(limits);
       } else {
         const found = this.look(limits);
         if (found && 'round' in found) wait = found;
         else stop = found;
-        const worthwhile = wait && wait.round.steadyUntil - state.cycle > WORTHWHILE_WAIT;
-        this.pause = worthwhile ? FIRST_PAUSE : Math.min(2 * this.pause, LONGEST_PAUSE);
-        this.untilLook = worthwhile ? LEAVING : this.pause;
-        this.home = worthwhile ? new Set([state.pc]) : undefined;
+        this.planNextLook(wait);
       }
       if (stop) return stop;
     }
@@ -111,7 +115,8 @@ export class WaitSkipper implements Engine {
   private look(limits: RunLimits): Wait | Stop | undefined {
     const { state } = this.cpu;
     const round = new Round(this.cpu);
-    const longest = Math.min(LONGEST_ROUND, Math.max(this.lastRound, (FIRST_ROUND * this.pause) / FIRST_PAUSE));
+    const allowance = this.leisure > 0 ? 0 : (FIRST_ROUND * this.pause) / FIRST_PAUSE;
+    const longest = Math.min(LONGEST_ROUND, Math.max(this.longestRound, allowance));
     const { pc } = state;
     let visits = 0;
     while (
@@ -125,11 +130,40 @@ export class WaitSkipper implements Engine {
       if (state.pc !== pc) continue;
       visits++;
       if (round.isComplete) {
-        this.lastRound = round.steps.length;
+        this.longestRound = Math.max(this.longestRound, round.steps.length);
         return { round, clock: this.clockFor(round), origin: state.instructions, passStops: limits.passStops };
       }
     }
     return undefined;
+  }
+
+  /** Runs until the program is in a known loop, or its leisure is over. */
+  private runHome({ untilCycle, passStops }: RunLimits): Stop | undefined {
+    const { state } = this.cpu;
+    const stop = this.runTo(state.cycle + this.leisure, { untilCycle, passStops, breakpoints: this.homes });
+    if (stop?.reason !== 'breakpoint') return stop;
+    const stay = (this.roundAt.get(state.pc) as Round).nextEvent() - state.cycle;
+    this.isAway = stay <= WORTHWHILE_WAIT;
+    // The first round still changes registers.
+    this.untilLook = this.isAway ? Math.max(stay, 0) + LEAVING : FIRST_PAUSE;
+    return undefined;
+  }
+
+  private planNextLook(wait: Wait | undefined): void {
+    const { roundAt } = this;
+    const { cycle, pc } = this.cpu.state;
+    this.isAway = true;
+    if (!wait || wait.round.steadyUntil - cycle <= WORTHWHILE_WAIT) {
+      this.untilLook = this.pause = Math.min(2 * this.pause, LONGEST_PAUSE);
+      return;
+    }
+    this.pause = FIRST_PAUSE;
+    this.untilLook = LEAVING;
+    this.leisure = Math.max(this.leisure, ERRAND);
+    if (roundAt.size > MAX_LOOPS) roundAt.clear();
+    const home = wait.round.addresses.find((address) => roundAt.has(address));
+    roundAt.set(home ?? pc, wait.round);
+    if (home === undefined) this.homes = new Set(roundAt.keys());
   }
 
   /** Goes on to the end of the run or of the wait, whichever is first. */
@@ -146,6 +180,7 @@ export class WaitSkipper implements Engine {
     }
     if (!stop && state.cycle < end) {
       const { cycle, rounds } = clock.advance(state.cycle, end);
+      this.leisure = Math.min(MAX_LEISURE, this.leisure + Math.floor(LEISURE_SHARE * (cycle - state.cycle)));
       state.cycle = cycle;
       state.instructions += rounds * length;
       this.skipped += rounds * length;
@@ -160,8 +195,11 @@ export class WaitSkipper implements Engine {
 
   /** Returns why the run stops, unless it is only that `cycle` has come. */
   private runTo(cycle: number, { untilCycle, breakpoints, passStops }: RunLimits): Stop | undefined {
-    const engine = this.lastRound > 0 && this.pause === FIRST_PAUSE ? this.interpreter : this.engine;
+    const { state } = this.cpu;
+    const start = state.cycle;
+    const engine = this.leisure > 0 ? this.interpreter : this.engine;
     const stop = engine.run({ untilCycle: Math.min(cycle, untilCycle), breakpoints, passStops });
+    this.leisure = Math.max(0, this.leisure - (state.cycle - start));
     return stop.reason === 'cycle-limit' ? undefined : stop;
   }
 
@@ -171,7 +209,7 @@ export class WaitSkipper implements Engine {
       .join();
     let clock = this.clocks.get(key);
     if (!clock) {
-      if (this.clocks.size === MAX_CLOCKS) this.clocks.clear();
+      if (this.clocks.size === MAX_LOOPS) this.clocks.clear();
       clock = new LoopClock(this.cpu.bus, steps, Int32Array.from(operands));
       this.clocks.set(key, clock);
     }

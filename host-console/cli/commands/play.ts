@@ -151,6 +151,7 @@ export default defineCommand({
         relay(ours, theirs);
         session.watch(ours);
       }
+      for (const channel of [ours, theirs, board?.console]) if (channel) session.wakeOn(channel);
       return await session.run();
     } finally {
       line?.close();
