@@ -19,8 +19,8 @@ const LONGEST_REST = 16_384;
 /** Hot entries are gathered for this many offers, and compiled together. The first wait spares short programs. */
 const FIRST_PATIENCE = 1500;
 const PATIENCE = 100;
-/** Many entries take longer to compile, so they must also have waited this long for each. */
-const PATIENCE_PER_PIECE = 150;
+/** While more keep coming, as when a program starts up, they are gathered for up to this many times as long. */
+const MOST_PATIENT = 4;
 /** Entering and leaving translated code costs about as much as interpreting this many instructions. */
 const ENTRY_COST = 8;
 const MAX_CREDIT = 256;
@@ -38,7 +38,10 @@ export class Translator implements Accelerator {
   private runner: Runner | undefined;
   private unavailable = false;
   private patience: number;
+  // Offers since the batch's first entry became hot, and since its latest did.
   private waited = 0;
+  private settled = 0;
+  private batchSize = 0;
   private searching = SEARCH;
   private rest = FIRST_REST;
   private credit = 0;
@@ -81,10 +84,7 @@ export class Translator implements Accelerator {
     if (jumped && slot === 0) this.noteJump(this.instructionAt(from), pc);
     if (slot === 0 && (jumped || this.resuming || (this.eager && !this.runner))) this.warm(pc, Kind.Piece);
     this.resuming = false;
-    if (
-      this.profile.hot.size > 0 &&
-      ++this.waited > Math.max(this.patience, this.eager ? 0 : PATIENCE_PER_PIECE * this.profile.hot.size)
-    ) {
+    if (this.isBatchDue()) {
       this.translateHotCode();
       slot = this.slotAt(pc);
     }
@@ -168,10 +168,18 @@ export class Translator implements Accelerator {
     return memory && instructionAt(this.cpu, memory, pc >>> 0);
   }
 
+  private isBatchDue(): boolean {
+    const { size } = this.profile.hot;
+    if (size === 0) return false;
+    this.settled = size === this.batchSize ? this.settled + 1 : 0;
+    this.batchSize = size;
+    return ++this.waited > this.patience * (2 * this.settled >= this.patience ? 1 : MOST_PATIENT);
+  }
+
   private translateHotCode(): void {
     const { cpu, profile } = this;
     const entries = profile.takeBatch(MAX_FUNCTIONS, this.translated);
-    this.waited = 0;
+    this.waited = this.batchSize = 0;
     this.unavailable ||= !this.runner && !canCompile();
     if (this.unavailable) return;
     if (!this.runner?.cache.hasRoomFor(entries.length)) {
