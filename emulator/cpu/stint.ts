@@ -15,8 +15,9 @@ export class Stint {
   breakpoints: ReadonlySet<number> | undefined;
   /** No enabled interrupt line is high before this. */
   quietUntil = 0;
-  /** From this time on, one of the lines of the last forecast is high for sure, until a device is accessed. */
+  // Of the last forecast: when the first line is sure to rise if no device is accessed, and before when no other can.
   risesAt = NEVER;
+  othersQuietUntil = NEVER;
 
   constructor(private readonly cpu: Cpu) {}
 
@@ -46,19 +47,25 @@ export class Stint {
     return this.quietUntil <= sampled;
   }
 
-  /** The first time at which one of the lines may be high, which is at most `time` only if one is. It sets `risesAt`. */
+  /** The first time at which one of the lines may be high, which is at most `time` only if one is. */
   forecast(time: number, lines: number): number {
     const { epoch } = this;
     const cycle = epoch + time;
     const raisers = this.cpu.bus.devicesOn(lines);
-    let sure = epoch + NEVER;
-    let possible = sure;
+    let first = epoch + NEVER;
+    let others = first;
     for (let i = 0; i < raisers.length; i++) {
       const { device } = raisers[i];
-      if (device.risesAt !== undefined) sure = Math.min(sure, Math.max(cycle, device.risesAt()));
-      else possible = Math.min(possible, device.irq(cycle) ? cycle : Math.max(cycle + 1, device.nextEvent(cycle)));
+      if (device.risesAt === undefined) {
+        others = Math.min(others, device.irq(cycle) ? cycle : Math.max(cycle + 1, device.nextEvent(cycle)));
+      } else {
+        const rise = Math.max(cycle, device.risesAt());
+        others = Math.min(others, Math.max(first, rise));
+        first = Math.min(first, rise);
+      }
     }
-    this.risesAt = (sure - epoch) | 0;
-    return Math.min(this.risesAt, (possible - epoch) | 0);
+    this.risesAt = (first - epoch) | 0;
+    this.othersQuietUntil = (others - epoch) | 0;
+    return Math.min(this.risesAt, this.othersQuietUntil);
   }
 }

@@ -1,21 +1,28 @@
 import { fieldA, signed16 } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
+import { ALL_LANES, type Device } from '../core/device.ts';
 import { DATA_PRESENTED, IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { accessDevice } from '../cpu/data-port.ts';
 import { NEVER } from '../cpu/stint.ts';
-import { Slot } from './frame.ts';
+import { registerCode, Slot } from './frame.ts';
 import type { SdramBridge } from './sdram-bridge.ts';
 
 /** A horizon that has always been passed. */
 const PAST = IRQ_SAMPLED;
+const NONE = -1;
+/** A longer one could overflow a time. */
+const LONGEST_TICK = 2 ** 28;
 
 /** Passes the core's interrupt state to translated code and back, and runs the instructions that it cannot run itself. */
 export class CoreBridge {
   /** Set when code is forgotten, since it may be the piece that is running. */
   codeChanged = false;
   private readonly scratch: Int32Array;
+  /** What `Slot.TickRegister` names. */
+  private ticker: Device | undefined;
+  private tickOffset = 0;
 
   constructor(
     private readonly cpu: Cpu,
@@ -31,6 +38,7 @@ export class CoreBridge {
     const horizon = stint.undisturbedUntil;
     this.codeChanged = false;
     this.publishStatus();
+    scratch[Slot.TickRegister] = scratch[Slot.Acknowledged] = NONE;
     scratch[Slot.Limit] = stint.limit;
     scratch[Slot.OpenHorizon] = state.status || !state.ienable ? horizon : PAST;
     scratch[Slot.Interrupt] = state.status && horizon > PAST ? stint.risesAt : NEVER;
@@ -41,6 +49,7 @@ export class CoreBridge {
   leave(): void {
     const { cpu } = this;
     this.collectStatus();
+    this.passOnAcknowledgement();
     cpu.stint.quietUntil = cpu.enabledLines ? this.scratch[Slot.OpenHorizon] : NEVER;
   }
 
@@ -52,8 +61,12 @@ export class CoreBridge {
     const { cpu } = this;
     const time = (end + this.scratch[Slot.Horizon]) | 0;
     const address = (cpu.registers[fieldA(word)] + signed16(word)) | 0;
-    accessDevice(cpu, cpu.bus.devices[device], operation, word, address, (time - cycles + DATA_PRESENTED) | 0);
-    return this.goOn(time);
+    const mapped = cpu.bus.devices[device];
+    this.passOnAcknowledgement();
+    accessDevice(cpu, mapped, operation, word, address, (time - cycles + DATA_PRESENTED) | 0);
+    const next = this.goOn(time);
+    if (operation >= Operation.Stb && mapped.device.tickPeriod) this.expectTicks(device, address);
+    return next;
   };
 
   /** Runs an instruction that uses the control registers. */
@@ -61,6 +74,7 @@ export class CoreBridge {
     const { cpu } = this;
     const time = (end + this.scratch[Slot.Horizon]) | 0;
     this.collectStatus();
+    this.passOnAcknowledgement();
     cpu.runControl(operation, word, pc, (time - cycles) | 0);
     cpu.registers[Register.Zero] = 0;
     if (operation === Operation.Rdctl) return end;
@@ -74,8 +88,35 @@ export class CoreBridge {
     cpu.registers[Register.Zero] = 0;
     const open = Math.min(stint.limit, stint.forecast(time + IRQ_SAMPLED, cpu.state.ienable));
     scratch[Slot.OpenHorizon] = open;
+    scratch[Slot.TickRegister] = NONE;
     scratch[Slot.Interrupt] = this.codeChanged ? NEVER : stint.risesAt;
     return this.sdrams.moveHorizon(time, this.codeChanged ? PAST : scratch[Slot.Status] ? open : stint.limit);
+  }
+
+  /** Lets translated code repeat a store by itself, if that acknowledges the ticks that interrupt next. */
+  private expectTicks(number: number, address: number): void {
+    const { scratch } = this;
+    const { bus, stint, state } = this.cpu;
+    const mapped = bus.devices[number];
+    const { device, irq } = mapped;
+    const offset = bus.offsetIn(mapped, address) & ~3;
+    const period = device.tickPeriod?.(offset) ?? 0;
+    if (period === 0 || period > LONGEST_TICK || irq === undefined || !((state.ienable >>> irq) & 1)) return;
+    if (device.risesAt?.() !== stint.epoch + scratch[Slot.Interrupt]) return;
+    this.ticker = device;
+    this.tickOffset = offset;
+    scratch[Slot.TickRegister] = registerCode(number, offset);
+    scratch[Slot.TickPeriod] = period;
+    scratch[Slot.TicklessHorizon] = Math.min(stint.limit, stint.othersQuietUntil);
+  }
+
+  private passOnAcknowledgement(): void {
+    const { scratch } = this;
+    if (scratch[Slot.Acknowledged] === NONE) return;
+    const { stint } = this.cpu;
+    this.ticker?.write(stint.epoch + scratch[Slot.Acknowledged], this.tickOffset, 0, ALL_LANES);
+    stint.risesAt = scratch[Slot.Interrupt];
+    scratch[Slot.Acknowledged] = NONE;
   }
 
   private publishStatus(): void {

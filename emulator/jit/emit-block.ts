@@ -6,7 +6,7 @@ import { IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
-import { emitReturn } from './emit-interrupt.ts';
+import { emitAcknowledgement, emitReturn } from './emit-interrupt.ts';
 import { pushRegister, pushResult, registerWritten } from './emit-operation.ts';
 import { cutShort, Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
 import { isHosted, isIndirect, isSwitch, type Window } from './instruction.ts';
@@ -57,8 +57,7 @@ export class BlockEmitter {
     this.saveRegisters();
     this.emitTime(rowIsOpen);
     code.get(Local.Count).with(Op.Add, instructions.length).set(Local.Count);
-    if (timing.last.operation === Operation.Eret) emitReturn(code, this.storage, () => this.emitHostCall());
-    else if (isHosted(timing.last)) this.emitHostCall();
+    if (isHosted(timing.last)) this.emitHosted();
   }
 
   /** Leaves if an instruction may start at the horizon, or sample the interrupt lines there. */
@@ -112,7 +111,7 @@ export class BlockEmitter {
     this.unsaved |= 1 << written;
   }
 
-  /** Leaves the device's number on the bus in `Local.Target`. */
+  /** Leaves the device's number on the bus in `Local.Target`, and the place in it in `Local.Offset`. */
   private emitDeviceCheck(index: number): void {
     const { code } = this;
     const { devices } = this.timing.instructions[index];
@@ -128,16 +127,28 @@ export class BlockEmitter {
     code.end();
   }
 
-  /** The host works on the registers in the storage. */
-  private emitHostCall(): void {
-    const { code } = this;
+  /** The effect of the last instruction, whose commonest cases need no host after all. */
+  private emitHosted(): void {
+    const { code, storage } = this;
     const { last, steps } = this.timing;
+    const { cycles } = steps[steps.length - 1];
+    const callHost = (): void => this.emitHostCall(cycles);
+    const mayTick = isStore(last.operation) && last.devices.some(({ mapped }) => mapped.device.tickPeriod);
+    if (last.operation === Operation.Eret) emitReturn(code, storage, callHost);
+    else if (mayTick) emitAcknowledgement(code, storage, cycles, callHost);
+    else callHost();
+  }
+
+  /** The host works on the registers in the storage. */
+  private emitHostCall(cycles: number): void {
+    const { code } = this;
+    const { last } = this.timing;
     const written = registerWritten(last);
     const isDevice = last.devices.length > 0;
     code.const(last.operation).const(last.word);
     if (isDevice) code.get(Local.Target);
     else code.const(last.pc);
-    code.const(steps[steps.length - 1].cycles).get(Local.Time);
+    code.const(cycles).get(Local.Time);
     code.indexed(Op.Call, isDevice ? Callee.Access : Callee.Control).set(Local.Time);
     if (written) code.loadFrom(4 * written).set(Local.Registers + written);
   }

@@ -1,10 +1,21 @@
-// Taking an interrupt and returning from one, without a call to the host. They mirror Cpu.enterException and Cpu.runControl.
+// Taking an interrupt, acknowledging a tick and returning, without a call to the host. See Cpu.enterException,
+// Device.tickPeriod and Cpu.runControl.
 import { Register } from '../../assembler/isa/registers.ts';
 import type { Storage } from '../core/storage.ts';
-import { IRQ_SAMPLED } from '../cpu/core-model.ts';
+import { DATA_PRESENTED, IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import type { BlockTiming } from './block-timing.ts';
-import { CUT_SHIFT, INDEX_MASK, LEAVE, Local, SETTLED_FROM, Slot, slotAddress, UNSETTLED } from './frame.ts';
+import {
+  CUT_SHIFT,
+  DEVICE_SHIFT,
+  INDEX_MASK,
+  LEAVE,
+  Local,
+  SETTLED_FROM,
+  Slot,
+  slotAddress,
+  UNSETTLED,
+} from './frame.ts';
 import { Callee, type Code, Op } from './wasm.ts';
 
 /** Makes the time on the stack the horizon. */
@@ -53,6 +64,30 @@ export function emitInterrupt(cpu: Cpu, code: Code, timing: BlockTiming): void {
   code.const(0).const(0).memory(Op.Store, at(Slot.Status));
   moveHorizon(code.loadFrom(at(Slot.Limit)), storage);
   code.const(cpu.description.exceptionAddress).set(Local.Target);
+}
+
+/**
+ * The effect of a store, `cycles` long after its fetch, to the word at `Local.Offset` of the device `Local.Target`.
+ * If a handler is acknowledging the tick that was expected, the store is only noted.
+ */
+export function emitAcknowledgement(code: Code, storage: Storage, cycles: number, callHost: () => void): void {
+  const at = (slot: Slot): number => slotAddress(storage, slot);
+  code.get(Local.Target).with(Op.Shl, DEVICE_SHIFT).get(Local.Offset).with(Op.ShrU, 2).op(Op.Add);
+  code.loadFrom(at(Slot.TickRegister)).op(Op.Ne).loadFrom(at(Slot.Status)).op(Op.Or);
+  code
+    .get(Local.Time)
+    .loadFrom(at(Slot.Horizon))
+    .op(Op.Add)
+    .with(Op.Add, DATA_PRESENTED - cycles)
+    .tee(Local.Temporary);
+  code.loadFrom(at(Slot.Interrupt)).op(Op.Sub).loadFrom(at(Slot.TickPeriod)).with(Op.Sub, 1).op(Op.GeU);
+  code.op(Op.Or).open(Op.If);
+  callHost();
+  code.op(Op.Else).storeLocal(at(Slot.Acknowledged), Local.Temporary);
+  code.loadFrom(at(Slot.Interrupt)).loadFrom(at(Slot.TickPeriod)).op(Op.Add).set(Local.Temporary);
+  code.storeLocal(at(Slot.Interrupt), Local.Temporary).loadFrom(at(Slot.TicklessHorizon)).set(Local.Offset);
+  code.const(0).get(Local.Temporary).get(Local.Offset).get(Local.Temporary).get(Local.Offset).op(Op.LtS).op(Op.Select);
+  code.memory(Op.Store, at(Slot.OpenHorizon)).end();
 }
 
 /** The effect of `eret`. The host must have it if the SDRAM's state is a code, which no other memory's code can carry. */

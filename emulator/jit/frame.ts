@@ -17,6 +17,12 @@ export const enum Slot {
   OpenHorizon,
   /** When an enabled line is sure to be high. */
   Interrupt,
+  // While `Interrupt` is a tick that translated code may acknowledge by itself: the `registerCode` to store to, or -1,
+  // the period, what `OpenHorizon` would be but for the ticks, and the time of the last such store, or -1.
+  TickRegister,
+  TickPeriod,
+  TicklessHorizon,
+  Acknowledged,
   // Control registers.
   Status,
   Estatus,
@@ -30,6 +36,10 @@ export const enum Slot {
 }
 
 export const slotAddress = ({ scratch }: Storage, slot: number): number => scratch.byteOffset + 4 * slot;
+
+/** Names a word of the device with a number on the bus. */
+export const DEVICE_SHIFT = 20;
+export const registerCode = (device: number, offset: number): number => (device << DEVICE_SHIFT) + (offset >>> 2);
 
 /** The code for a state that only the `Sdram` knows. The codes above it, up to `SETTLED_FROM`, number the bridge's list. */
 export const UNSETTLED = -(2 ** 31);
