@@ -1,11 +1,15 @@
-// Whole processes beside qemu-nios2, with their results checked. QEMU=sieve,crc picks programs.
+// Whole processes beside qemu-nios2, with their results checked. QEMU=sieve,crc picks programs, and TURNS=1 is quicker.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeImage } from '../../assembler/formats/formats.ts';
 import { toolchain } from '../support/machine.ts';
+import { range } from '../support/random.ts';
 import { check, PROGRAMS, round, runProgram, SRAM, WORK } from './measure.ts';
 
+const TURNS = Number(process.env.TURNS ?? 3);
+/** It leaves room for the handler. */
+const SDRAM = '0x400';
 const expected = JSON.parse(readFileSync(join(PROGRAMS, 'expected.json'), 'utf8'));
 
 /** The data gets pages of its own, or QEMU would take each store for a change to the code. */
@@ -20,7 +24,7 @@ function timeQemu(name) {
   const seconds = (performance.now() - start) / 1000;
   check(!error, 'this benchmark needs qemu-nios2, from the package qemu-user');
   check(stdout.readUInt32LE() === expected[name], `${name} gave ${stdout.readUInt32LE()} under QEMU`);
-  return seconds;
+  return { seconds };
 }
 
 function timeOurs(start, name, base) {
@@ -29,20 +33,30 @@ function timeOurs(start, name, base) {
   return { seconds, megabytes, instructions: report.instructions };
 }
 
+/** The best of each, from turns in which all are timed, since a busy host slows runs for many seconds together. */
+function bestOf(timers) {
+  const turns = range(TURNS).map(() => timers.map((time) => time()));
+  return timers.map((_, i) => turns.map((turn) => turn[i]).reduce((a, b) => (a.seconds <= b.seconds ? a : b)));
+}
+
 const rows = {};
 for (const name of process.env.QEMU?.split(',') ?? Object.keys(expected)) {
-  const qemu = timeQemu(name);
-  const sram = timeOurs('start.s', name, SRAM);
-  const ticking = timeOurs('start-timer.s', name, SRAM);
-  const sdram = timeOurs('start.s', name, '0');
-  check(ticking.instructions > sram.instructions + 100_000, `${name} was not interrupted`);
+  const [qemu, ...ours] = bestOf([
+    () => timeQemu(name),
+    ...[SRAM, SDRAM].flatMap((base) => ['start.s', 'start-timer.s'].map((start) => () => timeOurs(start, name, base))),
+  ]);
+  const [sram, sramTicking, sdram, sdramTicking] = ours;
+  for (const ticking of [sramTicking, sdramTicking]) {
+    check(ticking.instructions > sram.instructions + 100_000, `${name} was not interrupted`);
+  }
   rows[name] = {
-    'QEMU, s': qemu,
+    'QEMU, s': qemu.seconds,
     'SRAM, s': sram.seconds,
-    'SRAM / QEMU': sram.seconds / qemu,
-    'SDRAM / QEMU': sdram.seconds / qemu,
-    '1 ms timer / SRAM': ticking.seconds / sram.seconds,
-    MB: Math.max(sram.megabytes, ticking.megabytes, sdram.megabytes),
+    'SRAM / QEMU': sram.seconds / qemu.seconds,
+    'SDRAM / QEMU': sdram.seconds / qemu.seconds,
+    'timer, SRAM': sramTicking.seconds / sram.seconds,
+    'timer, SDRAM': sdramTicking.seconds / sdram.seconds,
+    MB: Math.max(...ours.map(({ megabytes }) => megabytes)),
   };
 }
 const mapValues = (object, change) =>

@@ -18,6 +18,9 @@ const FEATURES: readonly RunFeature[] = [board, inspection, serial];
 /** The longest that the event loop goes without a turn, but for the first slices, in which early input arrives. */
 const BUSY_MS = 5;
 const FIRST_SLICES = 20;
+/** Translated code is through a slice in much less than this, and is then given several at once. */
+const QUICK_SLICE_MS = 1;
+const MOST_SLICES = 16;
 const LONGEST_WAIT = 20 * MAX_SLICE_CYCLES;
 
 async function runToStop(
@@ -29,7 +32,7 @@ async function runToStop(
   const { machine } = session;
   const pace = realtime ? realTime(machine.system.clockHz) : flatOut(MAX_SLICE_CYCLES);
   const slice = Math.min(MAX_SLICE_CYCLES, ...hooks.map((hook) => hook.maxSliceCycles ?? MAX_SLICE_CYCLES));
-  for (let slices = 0, restedAt = 0; ; slices++) {
+  for (let slices = 0, restedAt = 0, together = 1; ; slices++) {
     // Flat out, a slice can take less time than a turn of the event loop.
     const awaitsInput = !session.inputEnded && (slices < FIRST_SLICES || machine.console?.starvedSince !== undefined);
     if (realtime || awaitsInput || performance.now() - restedAt > BUSY_MS) {
@@ -40,7 +43,11 @@ async function runToStop(
     // A program that only waits reads and prints nothing, so that time does not count towards the slice.
     const mayStretch = !realtime && !awaitsInput && slice === MAX_SLICE_CYCLES;
     const from = mayStretch ? Math.min(machine.idleUntil, machine.cycle + LONGEST_WAIT) : machine.cycle;
-    const stop = session.advance(Math.min(pace.target(from), from + slice));
+    const began = performance.now();
+    const stop = session.advance(Math.min(pace.target(from), from + slice) + (together - 1) * slice);
+    const isAlone = mayStretch && session.inputEnded && !session.hasOutsidePeer;
+    const isQuick = isAlone && performance.now() - began < together * QUICK_SLICE_MS;
+    together = isQuick ? Math.min(2 * together, MOST_SLICES) : 1;
     await io.deliver();
     for (const hook of hooks) await hook.afterSlice?.();
     if (stop) return stop;
