@@ -32,9 +32,14 @@ export const firstSdram = (bus: Bus): Sdram | undefined => bus.memories.find(({ 
 export const shiftsByRegister = (operation: Operation): boolean => isShift(operation) && operation < Operation.Slli;
 
 /** The most bits that an instruction adds to its block's variant. */
-export function variantBits({ operation, windows }: Instruction): number {
+export function variantBits({ pc, operation, windows }: Instruction): number {
   if (shiftsByRegister(operation)) return 5;
-  return windows.reduce((bits, { memory }) => bits + (memory.sdram ? 3 : 1), 0);
+  const bitsFor = ({ memory: { sdram, base } }: Window): number => {
+    if (!sdram || operation === Operation.Stw) return 0;
+    // A load is compared with the rows of the fetches before and after it.
+    return isStore(operation) || (pc + 4 - base) % sdram.rowBytes ? 1 : 2;
+  };
+  return windows.reduce((bits, window, index) => bits + bitsFor(window) + (index ? 1 : 0), 0);
 }
 
 const fixedWaits = (slave: Memory | MappedDevice, store: boolean): number =>

@@ -6,7 +6,11 @@ import { isSettled, SETTLED_FROM, Slot, slotAddress, UNSETTLED } from './frame.t
 import { Callee, Code, Op } from './wasm.ts';
 
 const INDEX_BITS = 16;
-const MIXERS = [0x9e3779b1, 0x85ebca6b] as const;
+/** A cost can be kept in two places, each found with its own multipliers for the block and the variant. */
+const WAYS = [
+  [0x9e3779b1, 0x85ebca6b],
+  [0xc2b2ae35, 0x27d4eb2f],
+] as const;
 
 /** The words of an entry. */
 const enum Field {
@@ -33,6 +37,11 @@ const enum Local {
   Tag,
 }
 
+function entryFor(way: readonly number[], id: number, variant: number, before: number): number {
+  const hash = (Math.imul(id, way[0]) + Math.imul(variant, way[1])) >>> (32 - INDEX_BITS);
+  return Slot.Memo + Field.Size * ((hash + before) & ((1 << INDEX_BITS) - 1));
+}
+
 export function forgetCosts(scratch: Int32Array): void {
   scratch.fill(0, Slot.Memo, Slot.Memo + (Field.Size << INDEX_BITS));
 }
@@ -48,8 +57,11 @@ export function rememberCost(
 ): void {
   const before = isSettled(due) ? due - start : due;
   const after = scratch[Slot.Due];
-  const hash = (Math.imul(id, MIXERS[0]) + Math.imul(variant, MIXERS[1])) >>> (32 - INDEX_BITS);
-  const entry = Slot.Memo + Field.Size * ((hash + before) & ((1 << INDEX_BITS) - 1));
+  const first = entryFor(WAYS[0], id, variant, before);
+  const second = entryFor(WAYS[1], id, variant, before);
+  // With both places taken, it is as good as a toss. What it turns out then moves to its own other place.
+  const takesFirst = scratch[first + Field.Id] === 0 || (scratch[second + Field.Id] !== 0 && (start & 8) === 0);
+  const entry = takesFirst ? first : second;
   scratch[entry + Field.Id] = ~id;
   scratch[entry + Field.Variant] = variant;
   scratch[entry + Field.Before] = before;
@@ -66,25 +78,29 @@ function emitRecall(storage: Storage): Code {
   const load = (field: Field): Code => code.get(Local.Entry).memory(Op.Load, slotAddress(storage, Slot.Memo + field));
   code.loadFrom(due).tee(Local.Before).get(Local.Time).const(0);
   code.get(Local.Before).with(Op.GeS, SETTLED_FROM).op(Op.Select).op(Op.Sub).set(Local.Before);
-  code.get(Local.Id).with(Op.Mul, MIXERS[0]).get(Local.Variant).with(Op.Mul, MIXERS[1]).op(Op.Add);
-  code
-    .with(Op.ShrU, 32 - INDEX_BITS)
-    .get(Local.Before)
-    .op(Op.Add)
-    .with(Op.And, (1 << INDEX_BITS) - 1);
-  code.with(Op.Mul, 4 * Field.Size).set(Local.Entry);
+  for (const way of WAYS) {
+    code.get(Local.Id).with(Op.Mul, way[0]).get(Local.Variant).with(Op.Mul, way[1]).op(Op.Add);
+    code
+      .with(Op.ShrU, 32 - INDEX_BITS)
+      .get(Local.Before)
+      .op(Op.Add);
+    code
+      .with(Op.And, (1 << INDEX_BITS) - 1)
+      .with(Op.Mul, 4 * Field.Size)
+      .set(Local.Entry);
 
-  code.open(Op.Block, 'miss');
-  load(Field.Id).with(Op.Xor, -1).get(Local.Id).op(Op.Ne).branch(Op.BrIf, 'miss');
-  load(Field.Variant).get(Local.Variant).op(Op.Ne).branch(Op.BrIf, 'miss');
-  load(Field.Before).get(Local.Before).op(Op.Ne).branch(Op.BrIf, 'miss');
-  code.const(0);
-  load(Field.After);
-  load(Field.AfterIsTime).get(Local.Time).op(Op.And).op(Op.Add).memory(Op.Store, due);
-  code.const(0);
-  load(Field.Tag).memory(Op.Store, slotAddress(storage, Slot.Tag));
-  load(Field.Cycles).get(Local.Time).op(Op.Add).op(Op.Return);
-  code.end();
+    code.open(Op.Block, 'miss');
+    load(Field.Id).with(Op.Xor, -1).get(Local.Id).op(Op.Ne).branch(Op.BrIf, 'miss');
+    load(Field.Variant).get(Local.Variant).op(Op.Ne).branch(Op.BrIf, 'miss');
+    load(Field.Before).get(Local.Before).op(Op.Ne).branch(Op.BrIf, 'miss');
+    code.const(0);
+    load(Field.After);
+    load(Field.AfterIsTime).get(Local.Time).op(Op.And).op(Op.Add).memory(Op.Store, due);
+    code.const(0);
+    load(Field.Tag).memory(Op.Store, slotAddress(storage, Slot.Tag));
+    load(Field.Cycles).get(Local.Time).op(Op.Add).op(Op.Return);
+    code.end();
+  }
   return code.get(Local.Id).get(Local.Time).get(Local.Variant).indexed(Op.Call, Callee.TimeBlock);
 }
 
