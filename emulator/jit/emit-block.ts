@@ -1,4 +1,4 @@
-import { fieldA, fieldB, signed16 } from '../../assembler/isa/fields.ts';
+import { fieldA, fieldB } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import type { Sdram } from '../core/sdram.ts';
 import { Mark, type Storage } from '../core/storage.ts';
@@ -6,8 +6,8 @@ import { IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
-import { emitAcknowledgement, emitReturn } from './emit-interrupt.ts';
-import { pushRegister, pushResult, registerWritten } from './emit-operation.ts';
+import { emitDeviceCheck, emitHosted } from './emit-hosted.ts';
+import { pushIsOutside, pushRegister, pushResult, registerWritten } from './emit-operation.ts';
 import { cutShort, Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
 import { isHosted, isIndirect, isSwitch, type Window } from './instruction.ts';
 import { Callee, type Code, type Label, Op } from './wasm.ts';
@@ -57,7 +57,7 @@ export class BlockEmitter {
     this.saveRegisters();
     this.emitTime(rowIsOpen);
     code.get(Local.Count).with(Op.Add, instructions.length).set(Local.Count);
-    if (isHosted(timing.last)) this.emitHosted();
+    if (isHosted(timing.last)) emitHosted(code, this.storage, timing);
   }
 
   /** Leaves if an instruction may start at the horizon, or sample the interrupt lines there. */
@@ -96,7 +96,13 @@ export class BlockEmitter {
       code.get(Local.Target).with(Op.Eq, pc);
       this.leaveIf(Exit.Unable, index);
     }
-    if (devices.length) this.emitDeviceCheck(index);
+    if (devices.length) {
+      this.saveRegisters();
+      emitDeviceCheck(code, this.cpu.bus, instruction, () => {
+        code.const(1);
+        this.leaveIf(Exit.Unable, index);
+      });
+    }
     if (isHosted(instruction)) return;
     if (isAccess(operation)) {
       this.saveRegisters();
@@ -109,61 +115,6 @@ export class BlockEmitter {
       }
     }
     this.unsaved |= 1 << written;
-  }
-
-  /** Leaves the device's number on the bus in `Local.Target`, and the place in it in `Local.Offset`. */
-  private emitDeviceCheck(index: number): void {
-    const { code } = this;
-    const { devices } = this.timing.instructions[index];
-    this.saveRegisters();
-    code.open(Op.Block, devices);
-    for (const { mapped, base } of devices) {
-      code.const(this.cpu.bus.devices.indexOf(mapped)).set(Local.Target);
-      this.pushIsOutside(index, base, mapped.size);
-      code.op(Op.Eqz).branch(Op.BrIf, devices);
-    }
-    code.const(1);
-    this.leaveIf(Exit.Unable, index);
-    code.end();
-  }
-
-  /** The effect of the last instruction, whose commonest cases need no host after all. */
-  private emitHosted(): void {
-    const { code, storage } = this;
-    const { last, steps } = this.timing;
-    const { cycles } = steps[steps.length - 1];
-    const callHost = (): void => this.emitHostCall(cycles);
-    const mayTick = isStore(last.operation) && last.devices.some(({ mapped }) => mapped.device.tickPeriod);
-    if (last.operation === Operation.Eret) emitReturn(code, storage, callHost);
-    else if (mayTick) emitAcknowledgement(code, storage, cycles, callHost);
-    else callHost();
-  }
-
-  /** The host works on the registers in the storage. */
-  private emitHostCall(cycles: number): void {
-    const { code } = this;
-    const { last } = this.timing;
-    const written = registerWritten(last);
-    const isDevice = last.devices.length > 0;
-    code.const(last.operation).const(last.word);
-    if (isDevice) code.get(Local.Target);
-    else code.const(last.pc);
-    code.const(cycles).get(Local.Time);
-    code.indexed(Op.Call, isDevice ? Callee.Access : Callee.Control).set(Local.Time);
-    if (written) code.loadFrom(4 * written).set(Local.Registers + written);
-  }
-
-  /** Pushes whether an access is misaligned or misses a range, and leaves its place there in `Local.Offset`. */
-  private pushIsOutside(index: number, base: number, size: number): void {
-    const { code, timing } = this;
-    const { word } = timing.instructions[index];
-    const sizeShift = Math.log2(timing.steps[index].size);
-    pushRegister(code, fieldA(word))
-      .with(Op.Add, signed16(word) - base)
-      .tee(Local.Offset);
-    // The rotation makes a misaligned address one that is out of range.
-    if (sizeShift) code.with(Op.Rotr, sizeShift);
-    code.with(Op.GeU, size >>> sizeShift);
   }
 
   private emitShiftTime(index: number): void {
@@ -184,7 +135,7 @@ export class BlockEmitter {
       const { memory, base } = window;
       const isLast = window === windows[windows.length - 1];
       code.open(Op.Block, window);
-      this.pushIsOutside(index, base, memory.size);
+      pushIsOutside(code, timing.instructions[index], base, memory.size);
       if (isLast) this.leaveIf(Exit.Unable, index);
       else code.branch(Op.BrIf, window);
 

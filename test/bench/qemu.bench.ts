@@ -27,8 +27,8 @@ function timeQemu(name) {
   return { seconds };
 }
 
-function timeOurs(start, name, base) {
-  const { seconds, megabytes, report } = runProgram([start, `${name}.s`, '--text-base', base]);
+function timeOurs(name, base, ...start) {
+  const { seconds, megabytes, report } = runProgram([...start, `${name}.s`, '--text-base', base]);
   check(report.registers[2] === expected[name], `${name} gave ${report.registers[2]} from ${base}`);
   return { seconds, megabytes, instructions: report.instructions };
 }
@@ -43,10 +43,11 @@ const rows = {};
 for (const name of process.env.QEMU?.split(',') ?? Object.keys(expected)) {
   const [qemu, ...ours] = bestOf([
     () => timeQemu(name),
-    ...[SRAM, SDRAM].flatMap((base) => ['start.s', 'start-timer.s'].map((start) => () => timeOurs(start, name, base))),
+    ...[SRAM, SDRAM].flatMap((base) => ['start.s', 'start-timer.s'].map((start) => () => timeOurs(name, base, start))),
+    () => timeOurs(name, SDRAM, '--defsym=FULL_HANDLER=1', 'start-timer.s'),
   ]);
-  const [sram, sramTicking, sdram, sdramTicking] = ours;
-  for (const ticking of [sramTicking, sdramTicking]) {
+  const [sram, sramTicking, sdram, sdramTicking, fullHandler] = ours;
+  for (const ticking of [sramTicking, sdramTicking, fullHandler]) {
     check(ticking.instructions > sram.instructions + 100_000, `${name} was not interrupted`);
   }
   rows[name] = {
@@ -56,6 +57,7 @@ for (const name of process.env.QEMU?.split(',') ?? Object.keys(expected)) {
     'SDRAM / QEMU': sdram.seconds / qemu.seconds,
     'timer, SRAM': sramTicking.seconds / sram.seconds,
     'timer, SDRAM': sdramTicking.seconds / sdram.seconds,
+    'full handler, SDRAM': fullHandler.seconds / sdram.seconds,
     MB: Math.max(...ours.map(({ megabytes }) => megabytes)),
   };
 }

@@ -33,6 +33,17 @@ test.each(COMPILED.flatMap((name) => [0x08000000, 0x400].map((base) => [name, ba
   },
 );
 
+test('a program that keeps making new code soon stops being compiled', () => {
+  const machine = new Machine();
+  machine.load(build(benchSource('rewrite'), { textBase: 0x08000000 }));
+  machine.run({ untilCycle: 300_000_000 });
+  const { cache } = machine.translator.runner;
+  const { modules } = cache;
+  machine.run({ untilCycle: 600_000_000 });
+  expect(modules).toBeGreaterThan(0);
+  expect(cache.modules).toBe(modules);
+});
+
 test('a device may overwrite the translated code that accesses it', () => {
   const program = build(`_start: movia r8, 0x10003000; movi r4, 100; mov r2, zero
     loop: stwio r4, 0(r8); addi r2, r2, 1; subi r4, r4, 1; bne r4, zero, loop; break`);

@@ -79,3 +79,17 @@ test('a wait ends when the registers, the memory or the breakpoints are changed 
   c.machine.run({ untilCycle: 2e12, breakpoints: new Set([c.address('wait')]) });
   expect(c.machine.cycle).toBeLessThan(1e12 + 200);
 });
+
+test.each([
+  ['mostly waits is interpreted', 1000, false],
+  ['mostly works is translated', 30_000, true],
+])('a program that %s, and its waits are skipped', (_, work, isTranslated) => {
+  const source = `_start: ${startTimer(999_999, 6)}
+    1: ldwio r2, 0(r8); andi r2, r2, 1; beq r2, zero, 1b; stwio zero, 0(r8)
+    movui r4, ${work}; 2: subi r4, r4, 1; bne r4, zero, 2b; br 1b`;
+  const { machine, run } = boot(source, { textBase: 0x08000000 });
+  run(500_000_000);
+  const { instructions } = machine.cpu.state;
+  expect(machine.translator.translated > 0).toBe(isTranslated);
+  expect(machine.engine.skipped).toBeGreaterThan(isTranslated ? 0 : 0.9 * instructions);
+});

@@ -2,28 +2,15 @@ import { DATA_PRESENTED } from '../core-model.ts';
 import type { Cpu } from '../cpu.ts';
 import type { Engine, RunLimits, Stop } from '../engine.ts';
 import { type Fingerprint, matches } from './fingerprint.ts';
+import { LookPlan } from './look-plan.ts';
 import { LoopClock } from './loop-clock.ts';
 import { coreFingerprint, Round } from './round.ts';
 
 /** A run of fewer cycles than this is not worth a look. */
 const SHORT_RUN = 500;
-/** The cycles between looks double from the first to the second for as long as the program is busy. */
-const FIRST_PAUSE = 256;
-const LONGEST_PAUSE = 2 ** 26;
-/** The most instructions in a round likewise. */
-const FIRST_ROUND = 16;
-const LONGEST_ROUND = 256;
 /** A round may come by its first instruction this often, as when it calls one routine several times. */
 const MAX_VISITS = 4;
-/** A wait of fewer cycles saves less than finding it costs. */
-const WORTHWHILE_WAIT = 10_000;
-/** After a wait the program is given so long to leave the loop, and then at least so long to come back to a known one. */
-const LEAVING = 384;
-const ERRAND = 8192;
-/** Waiting adds this share of its length to that time, up to a limit. */
-const LEISURE_SHARE = 1 / 8;
-const MAX_LEISURE = 2 ** 20;
-const MAX_LOOPS = 32;
+const MAX_CLOCKS = 32;
 
 /** A wait that has been proved. */
 interface Wait {
@@ -41,18 +28,7 @@ export class WaitSkipper implements Engine {
   /** How many instructions were counted without being run. */
   skipped = 0;
   private wait: Wait | undefined;
-  private longestRound = 0;
-  private pause = FIRST_PAUSE;
-  private untilLook = FIRST_PAUSE;
-  /** An address in each loop that has been waited in. */
-  private homes: ReadonlySet<number> = new Set();
-  private readonly roundAt = new Map<number, Round>();
-  /**
-   * For so many more cycles the program counts as one that mostly waits. Its code would never repay
-   * translation, and is looked at only in a known loop.
-   */
-  private leisure = 0;
-  private isAway = false;
+  private readonly plan = new LookPlan();
   private readonly clocks = new Map<string, LoopClock>();
 
   constructor(
@@ -75,6 +51,7 @@ export class WaitSkipper implements Engine {
 
   run(limits: RunLimits): Stop {
     const { state } = this.cpu;
+    const { plan } = this;
     const { untilCycle, breakpoints, passStops } = limits;
     let wait = this.undisturbedWait();
     this.wait = undefined;
@@ -86,17 +63,17 @@ export class WaitSkipper implements Engine {
       if (wait) {
         stop = this.sitOut(wait, limits);
         wait = undefined;
-      } else if (this.untilLook > 0) {
+      } else if (plan.untilLook > 0) {
         const { cycle } = state;
-        stop = this.runTo(cycle + this.untilLook, limits);
-        this.untilLook -= state.cycle - cycle;
-      } else if (this.isAway && this.leisure > 0 && !breakpoints?.size) {
+        stop = this.runTo(cycle + plan.untilLook, limits);
+        plan.untilLook -= state.cycle - cycle;
+      } else if (plan.awaitsHome && !breakpoints?.size) {
         stop = this.runHome(limits);
       } else {
         const found = this.look(limits);
         if (found && 'round' in found) wait = found;
         else stop = found;
-        this.planNextLook(wait);
+        plan.noteLook(wait?.round, state.cycle);
       }
       if (stop) return stop;
     }
@@ -115,8 +92,7 @@ export class WaitSkipper implements Engine {
   private look(limits: RunLimits): Wait | Stop | undefined {
     const { state } = this.cpu;
     const round = new Round(this.cpu);
-    const allowance = this.leisure > 0 ? 0 : (FIRST_ROUND * this.pause) / FIRST_PAUSE;
-    const longest = Math.min(LONGEST_ROUND, Math.max(this.longestRound, allowance));
+    const longest = this.plan.longestRound;
     const { pc } = state;
     let visits = 0;
     while (
@@ -130,7 +106,6 @@ export class WaitSkipper implements Engine {
       if (state.pc !== pc) continue;
       visits++;
       if (round.isComplete) {
-        this.longestRound = Math.max(this.longestRound, round.steps.length);
         return { round, clock: this.clockFor(round), origin: state.instructions, passStops: limits.passStops };
       }
     }
@@ -140,30 +115,11 @@ export class WaitSkipper implements Engine {
   /** Runs until the program is in a known loop, or its leisure is over. */
   private runHome({ untilCycle, passStops }: RunLimits): Stop | undefined {
     const { state } = this.cpu;
-    const stop = this.runTo(state.cycle + this.leisure, { untilCycle, passStops, breakpoints: this.homes });
+    const { plan } = this;
+    const stop = this.runTo(state.cycle + plan.leisure, { untilCycle, passStops, breakpoints: plan.homes });
     if (stop?.reason !== 'breakpoint') return stop;
-    const stay = (this.roundAt.get(state.pc) as Round).nextEvent() - state.cycle;
-    this.isAway = stay <= WORTHWHILE_WAIT;
-    // The first round still changes registers.
-    this.untilLook = this.isAway ? Math.max(stay, 0) + LEAVING : FIRST_PAUSE;
+    plan.noteArrival(state.pc, state.cycle);
     return undefined;
-  }
-
-  private planNextLook(wait: Wait | undefined): void {
-    const { roundAt } = this;
-    const { cycle, pc } = this.cpu.state;
-    this.isAway = true;
-    if (!wait || wait.round.steadyUntil - cycle <= WORTHWHILE_WAIT) {
-      this.untilLook = this.pause = Math.min(2 * this.pause, LONGEST_PAUSE);
-      return;
-    }
-    this.pause = FIRST_PAUSE;
-    this.untilLook = LEAVING;
-    this.leisure = Math.max(this.leisure, ERRAND);
-    if (roundAt.size > MAX_LOOPS) roundAt.clear();
-    const home = wait.round.addresses.find((address) => roundAt.has(address));
-    roundAt.set(home ?? pc, wait.round);
-    if (home === undefined) this.homes = new Set(roundAt.keys());
   }
 
   /** Goes on to the end of the run or of the wait, whichever is first. */
@@ -180,7 +136,7 @@ export class WaitSkipper implements Engine {
     }
     if (!stop && state.cycle < end) {
       const { cycle, rounds } = clock.advance(state.cycle, end);
-      this.leisure = Math.min(MAX_LEISURE, this.leisure + Math.floor(LEISURE_SHARE * (cycle - state.cycle)));
+      this.plan.noteSkipped(cycle - state.cycle);
       state.cycle = cycle;
       state.instructions += rounds * length;
       this.skipped += rounds * length;
@@ -197,9 +153,9 @@ export class WaitSkipper implements Engine {
   private runTo(cycle: number, { untilCycle, breakpoints, passStops }: RunLimits): Stop | undefined {
     const { state } = this.cpu;
     const start = state.cycle;
-    const engine = this.leisure > 0 ? this.interpreter : this.engine;
+    const engine = this.plan.leisure > 0 ? this.interpreter : this.engine;
     const stop = engine.run({ untilCycle: Math.min(cycle, untilCycle), breakpoints, passStops });
-    this.leisure = Math.max(0, this.leisure - (state.cycle - start));
+    this.plan.noteRun(state.cycle - start);
     return stop.reason === 'cycle-limit' ? undefined : stop;
   }
 
@@ -209,7 +165,7 @@ export class WaitSkipper implements Engine {
       .join();
     let clock = this.clocks.get(key);
     if (!clock) {
-      if (this.clocks.size === MAX_LOOPS) this.clocks.clear();
+      if (this.clocks.size === MAX_CLOCKS) this.clocks.clear();
       clock = new LoopClock(this.cpu.bus, steps, Int32Array.from(operands));
       this.clocks.set(key, clock);
     }
