@@ -62,6 +62,7 @@ export class CoreBridge {
     const time = (end + this.scratch[Slot.Horizon]) | 0;
     const address = (cpu.registers[fieldA(word)] + signed16(word)) | 0;
     const mapped = cpu.bus.devices[device];
+    this.collectStatus();
     this.passOnAcknowledgement();
     accessDevice(cpu, mapped, operation, word, address, (time - cycles + DATA_PRESENTED) | 0);
     const next = this.goOn(time);

@@ -6,7 +6,7 @@ import { IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
-import { emitDeviceCheck, emitHosted } from './emit-hosted.ts';
+import { emitDeviceCheck } from './emit-hosted.ts';
 import { pushIsOutside, pushRegister, pushResult, registerWritten } from './emit-operation.ts';
 import { cutShort, Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
 import { isHosted, isIndirect, isSwitch, type Window } from './instruction.ts';
@@ -34,7 +34,7 @@ export class BlockEmitter {
     this.storage = cpu.bus.storage;
   }
 
-  /** An indirect jump leaves its destination in `Local.Target`. */
+  /** An indirect jump leaves its destination in `Local.Target`. A hosted instruction is timed, but has no effect yet. */
   emit(kind: Kind, rowIsOpen: boolean): void {
     const { code, timing } = this;
     const { instructions } = timing;
@@ -57,7 +57,6 @@ export class BlockEmitter {
     this.saveRegisters();
     this.emitTime(rowIsOpen);
     code.get(Local.Count).with(Op.Add, instructions.length).set(Local.Count);
-    if (isHosted(timing.last)) emitHosted(code, this.storage, timing);
   }
 
   /** Leaves if an instruction may start at the horizon, or sample the interrupt lines there. */

@@ -5,7 +5,7 @@ import type { Storage } from '../core/storage.ts';
 import { isStore } from '../cpu/timed-steps.ts';
 import type { BlockTiming } from './block-timing.ts';
 import { emitAcknowledgement, emitReturn } from './emit-interrupt.ts';
-import { pushIsOutside, registerWritten } from './emit-operation.ts';
+import { loadRegisters, pushIsOutside, registerWritten } from './emit-operation.ts';
 import { Local } from './frame.ts';
 import type { Instruction } from './instruction.ts';
 import { Callee, type Code, Op } from './wasm.ts';
@@ -24,19 +24,22 @@ export function emitDeviceCheck(code: Code, bus: Bus, access: Instruction, leave
   code.end();
 }
 
-/** The effect of a block's last instruction, once its time has been added. The host works on the registers in the storage. */
-export function emitHosted(code: Code, storage: Storage, { last, steps }: BlockTiming): void {
+/**
+ * The effect of a block's last instruction, once its time has been added. The host works on the registers in
+ * the storage. `used` has a bit for each that the piece reads.
+ */
+export function emitHosted(code: Code, storage: Storage, { last, steps }: BlockTiming, used: number): void {
   const { operation, word, pc, devices } = last;
   const { cycles } = steps[steps.length - 1];
 
   function callHost(): void {
-    const written = registerWritten(last);
     code.const(operation).const(word);
     if (devices.length) code.get(Local.Target);
     else code.const(pc);
     code.const(cycles).get(Local.Time);
     code.indexed(Op.Call, devices.length ? Callee.Access : Callee.Control).set(Local.Time);
-    if (written) code.loadFrom(4 * written).set(Local.Registers + written);
+    // A user's device may set any register.
+    loadRegisters(code, devices.length ? used : 1 << registerWritten(last));
   }
 
   const mayTick = isStore(operation) && devices.some(({ mapped }) => mapped.device.tickPeriod);

@@ -59,6 +59,13 @@ export function registerWritten({ operation, word }: Instruction): number {
   return second === Second.Register || second === Second.Bits ? fieldC(word) : fieldB(word);
 }
 
+/** Brings some registers, one to a bit, from the storage into their locals. */
+export function loadRegisters(code: Code, registers: number): void {
+  for (let register = 1; register < 32; register++) {
+    if ((registers >>> register) & 1) code.loadFrom(4 * register).set(Local.Registers + register);
+  }
+}
+
 export const pushRegister = (code: Code, register: number): Code =>
   register === Register.Zero ? code.const(0) : code.get(Local.Registers + register);
 

@@ -4,10 +4,11 @@ import type { Memory } from '../core/bus.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
 import { BlockEmitter } from './emit-block.ts';
+import { emitHosted } from './emit-hosted.ts';
 import { emitInterrupt } from './emit-interrupt.ts';
-import { pushResult, registersRead, registerWritten } from './emit-operation.ts';
+import { loadRegisters, pushResult, registersRead, registerWritten } from './emit-operation.ts';
 import { Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
-import { codeMemoryAt, isConditional, isIndirect, isSwitch } from './instruction.ts';
+import { codeMemoryAt, isConditional, isHosted, isIndirect, isSwitch } from './instruction.ts';
 import { type Block, lastOf } from './piece.ts';
 import { Code, Op } from './wasm.ts';
 
@@ -44,6 +45,7 @@ export function emitPiece(
   const memory: Memory = timings[0].code;
   const codeMemories = cpu.bus.memories.filter(({ isAlias }) => !isAlias);
   const handlerMemories = codeMemories.filter((other) => other === codeMemoryAt(cpu, cpu.description.exceptionAddress));
+  const used = blocks.flatMap(({ instructions }) => instructions.map(registersRead)).reduce((all, some) => all | some);
   const code = new Code();
 
   /** Goes on at `Local.Target` if that is in one of the memories, and has code of one of the kinds. */
@@ -116,6 +118,7 @@ export function emitPiece(
 
     new BlockEmitter(cpu, code, timings[block.order], firstId + block.order).emit(kind, rowIsOpen(block));
     const last = lastOf(block);
+    if (isHosted(last)) emitHosted(code, storage, timings[block.order], used);
     if (isConditional(last.operation)) {
       pushResult(code, last);
       code.open(Op.If);
@@ -134,10 +137,7 @@ export function emitPiece(
     if (isLoopHead(block)) code.end();
   }
 
-  const needed = registersNeeded(blocks);
-  for (let register = 1; register < 32; register++) {
-    if ((needed >>> register) & 1) code.loadFrom(4 * register).set(Local.Registers + register);
-  }
+  loadRegisters(code, registersNeeded(blocks));
   code.open(Op.Block, LEAVE).open(Op.Block, NEAR_HORIZON);
   emitTree(blocks[0]);
   code.end();

@@ -92,6 +92,9 @@ export const enum Exit {
   Resumed,
 }
 
+/** What should be at `Slot.Target`. */
+export const kindAfter = (exit: Exit): Kind => (exit === Exit.Resumed ? Kind.Stub : Kind.Piece);
+
 export const INDEX_MASK = 63;
 /** `index` is that of the first instruction that has not run, for the first two kinds of exit. */
 export const exitCode = (block: number, exit: Exit, index = 0): number => (block << 9) | (exit << 6) | index;

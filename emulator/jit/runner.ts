@@ -4,7 +4,7 @@ import { fetchEnd } from '../cpu/timed-steps.ts';
 import type { BlockTiming } from './block-timing.ts';
 import { CodeCache } from './code-cache.ts';
 import { CoreBridge } from './core-bridge.ts';
-import { blockOf, Exit, exitCode, exitOf, indexOf, Kind, Slot } from './frame.ts';
+import { blockOf, Exit, exitCode, exitOf, indexOf, Kind, kindAfter, Slot } from './frame.ts';
 import { SdramBridge } from './sdram-bridge.ts';
 
 /** Runs the code in its cache for as long as there is some. Times are those of the stint. */
@@ -55,9 +55,8 @@ export class Runner {
   /** Completes an exit. Returns the slot to go on with, or 0. */
   private follow(code: number): number {
     const exit = exitOf(code);
-    // Translated code jumps only within one memory.
-    if (exit >= Exit.Jumped)
-      return this.goTo(this.scratch[Slot.Target], exit === Exit.Resumed ? Kind.Stub : Kind.Piece);
+    // Most jumps look for translated code only in their own memory.
+    if (exit >= Exit.Jumped) return this.goTo(this.scratch[Slot.Target], kindAfter(exit));
     const block = this.blocks[blockOf(code)];
     const index = indexOf(code);
     this.pc = block.instructions[index].pc | 0;

@@ -5,7 +5,7 @@ import type { Cpu } from '../cpu/cpu.ts';
 import { NEVER } from '../cpu/stint.ts';
 import { isAccess } from '../cpu/timed-steps.ts';
 import { MAX_FUNCTIONS } from './code-cache.ts';
-import { blockOf, Exit, exitOf, indexOf, Kind, kindOf } from './frame.ts';
+import { blockOf, Exit, exitOf, indexOf, Kind, kindAfter, kindOf } from './frame.ts';
 import { codeMemoryAt, type Instruction, instructionAt, isIndirect, wordIndex } from './instruction.ts';
 import type { Reader } from './piece.ts';
 import { Profile } from './profile.ts';
@@ -123,7 +123,7 @@ export class Translator implements Accelerator {
       if (isAccess(operation) && profile.noteAccess(instruction, address)) profile.warm(entry);
       else this.resuming = true;
     } else {
-      this.resuming = !this.warm(pc, exit === Exit.Resumed ? Kind.Stub : Kind.Piece);
+      this.resuming = !this.warm(pc, kindAfter(exit));
       const mayGuess = exit === Exit.Jumped && !this.resuming && kindOf(entry) === Kind.Piece;
       if (mayGuess && this.noteJump(block.last, pc)) profile.warm(entry);
     }

@@ -44,7 +44,7 @@ test('a program that keeps making new code soon stops being compiled', () => {
   expect(cache.modules).toBe(modules);
 });
 
-test('a device may overwrite the translated code that accesses it', () => {
+test('a device may overwrite the translated code that accesses it, and set registers', () => {
   const program = build(`_start: movia r8, 0x10003000; movi r4, 100; mov r2, zero
     loop: stwio r4, 0(r8); addi r2, r2, 1; subi r4, r4, 1; bne r4, zero, loop; break`);
   const patched = program.entry + 20;
@@ -52,12 +52,13 @@ test('a device may overwrite the translated code that accesses it', () => {
   class Patcher extends QuietDevice {
     write(_cycle, _offset, value) {
       if (value === 50) machine.pokeWord(patched, machine.peekWord(patched) + (9 << 6));
+      if (value === 20) machine.cpu.registers[2] += 7000;
     }
   }
   machine.attach({ name: 'patcher', base: 0x10003000, size: 4, readWaits: 1, writeWaits: 1 }, new Patcher());
   machine.load(program);
   machine.run({ untilCycle: 1e6 });
-  expect(machine.registers[2]).toBe(50 * 1 + 50 * 10);
+  expect(machine.registers[2]).toBe(50 * 1 + 50 * 10 + 7000);
   expect(machine.translator.translated).toBeGreaterThan(300);
 });
 
