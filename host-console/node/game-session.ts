@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { DE1 } from '../../emulator/system/de1.ts';
 import type { ByteChannel } from '../link/byte-channel.ts';
 import type { EmulatedGame } from '../play/emulated-game.ts';
@@ -73,6 +74,8 @@ export class GameSession {
   /** Returns the exit status. */
   async run(): Promise<number> {
     const { game, seats, outside, realtime } = this.setup;
+    // At the board's pace, V8's inlining takes more processor time than the code that it speeds up.
+    if (realtime) setFlagsFromString('--no-turbo-inlining');
     let shown = 0;
     const emulated = game?.seats[0] === seats[0];
     const screen = isInteractive()
