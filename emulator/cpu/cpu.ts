@@ -146,7 +146,7 @@ export class Cpu {
     return this.enterException(pc + 4 + (description.core === 'e' ? registers[fieldB(word)] : 0));
   }
 
-  enterBreak(returnAddress: number): number {
+  private enterBreak(returnAddress: number): number {
     this.registers[Register.Ba] = returnAddress;
     this.state.bstatus = this.state.status;
     this.state.status = 0;

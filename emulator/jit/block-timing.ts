@@ -4,6 +4,7 @@ import { Operation } from '../../assembler/isa/operation.ts';
 import type { Bus, MappedDevice, Memory } from '../core/bus.ts';
 import { LONGEST_ACCESS, type Sdram } from '../core/sdram.ts';
 import type { Cpu } from '../cpu/cpu.ts';
+import { NEVER } from '../cpu/stint.ts';
 import {
   accessSize,
   fetchEnd,
@@ -24,8 +25,6 @@ export const enum Timing {
   /** It goes through the SDRAM model every time. */
   Replayed,
 }
-
-const NEVER = 2 ** 29;
 
 export const firstSdram = (bus: Bus): Sdram | undefined => bus.memories.find(({ sdram }) => sdram)?.sdram;
 

@@ -65,6 +65,7 @@ export class CoreBridge {
     this.collectStatus();
     this.passOnAcknowledgement();
     accessDevice(cpu, mapped, operation, word, address, (time - cycles + DATA_PRESENTED) | 0);
+    cpu.registers[Register.Zero] = 0;
     const next = this.goOn(time);
     if (operation >= Operation.Stb && mapped.device.tickPeriod) this.expectTicks(device, address);
     return next;
@@ -86,7 +87,6 @@ export class CoreBridge {
   private goOn(time: number): number {
     const { scratch, cpu } = this;
     const { stint } = cpu;
-    cpu.registers[Register.Zero] = 0;
     const open = Math.min(stint.limit, stint.forecast(time + IRQ_SAMPLED, cpu.state.ienable));
     scratch[Slot.OpenHorizon] = open;
     scratch[Slot.TickRegister] = NONE;

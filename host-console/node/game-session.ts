@@ -34,6 +34,14 @@ export interface SessionSetup {
   readonly realtime: boolean;
 }
 
+function alsoOnData(channel: ByteChannel, notice: () => void): void {
+  const { onData } = channel;
+  channel.onData = (bytes) => {
+    onData?.(bytes);
+    notice();
+  };
+}
+
 /** Runs a game at this terminal or on these pipes, from its first prompt until the opponent knows the end. */
 export class GameSession {
   private readonly clock = realTime(DE1.clockHz);
@@ -50,20 +58,14 @@ export class GameSession {
 
   /** Notes when this player's board sends on the link, which already has its listener. */
   watch(link: ByteChannel): void {
-    const { onData } = link;
-    link.onData = (bytes) => {
+    alsoOnData(link, () => {
       this.spokeAt = this.cycle;
-      onData?.(bytes);
-    };
+    });
   }
 
   /** Has bytes on a channel, which already has its listener, end a nap. */
   wakeOn(channel: ByteChannel): void {
-    const { onData } = channel;
-    channel.onData = (bytes) => {
-      onData?.(bytes);
-      this.nap.wake();
-    };
+    alsoOnData(channel, this.nap.wake);
   }
 
   /** Makes `run` throw. */
