@@ -38,7 +38,7 @@ export class Storage {
   /** A `Mark` for each word. */
   readonly marks: Uint8Array;
   /** The translator's: two numbers for each word, and some words of its own. */
-  readonly entries: Uint16Array;
+  readonly entries: Int32Array;
   readonly scratch: Int32Array;
   /** Told the index of a `Code` word that the program has stored to. */
   onCodeStore?: (index: number) => void;
@@ -47,7 +47,7 @@ export class Storage {
   constructor(leastSize: number) {
     const size = Math.ceil(leastSize / WASM_PAGE) * WASM_PAGE;
     const count = size / 4;
-    const pages = Math.ceil((size + 5 * count) / WASM_PAGE) + SCRATCH_PAGES;
+    const pages = Math.ceil((size + 9 * count) / WASM_PAGE) + SCRATCH_PAGES;
     if (typeof WebAssembly === 'object') this.wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     const buffer = this.wasmMemory?.buffer ?? new ArrayBuffer(pages * WASM_PAGE);
     this.bytes = new Uint8Array(buffer, 0, size);
@@ -55,8 +55,8 @@ export class Storage {
     this.words = new Int32Array(buffer, 0, count);
     this.registers = new Int32Array(buffer, 0, 32);
     this.marks = new Uint8Array(buffer, size, count);
-    this.entries = new Uint16Array(buffer, size + count, 2 * count);
-    this.scratch = new Int32Array(buffer, size + 5 * count, (SCRATCH_PAGES * WASM_PAGE) / 4);
+    this.entries = new Int32Array(buffer, size + count, 2 * count);
+    this.scratch = new Int32Array(buffer, size + 9 * count, (SCRATCH_PAGES * WASM_PAGE) / 4);
     this.touchPage(0);
   }
 

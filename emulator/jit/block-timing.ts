@@ -76,7 +76,7 @@ export class BlockTiming {
     private readonly cpu: Cpu,
     readonly code: Memory,
     readonly instructions: readonly Instruction[],
-    /** The number of the first block that had it. */
+    /** Its place among the cache's blocks. */
     readonly id: number,
   ) {
     this.steps = instructions.map((instruction) => stepOf(cpu, code, instruction));

@@ -3,10 +3,11 @@ import { Mark, type Storage } from '../core/storage.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { BlockTiming } from './block-timing.ts';
 import type { CoreBridge } from './core-bridge.ts';
-import { emitPiece } from './emit-piece.ts';
-import { addressOf, Kind, kindOf, LOCAL_COUNT } from './frame.ts';
-import { codeMemoryAt, wordIndex } from './instruction.ts';
-import { type Block, findPiece, findStub, innerAddresses, type Reader } from './piece.ts';
+import { PieceEmitter } from './emit-piece.ts';
+import { addressOf, DOOR_SHIFT, Kind, kindOf, LOCAL_COUNT } from './frame.ts';
+import { codeMemoryAt, type Instruction, wordIndex } from './instruction.ts';
+import { type Layout, layOut } from './layout.ts';
+import { type Block, continuationOf, findPiece, findStub } from './piece.ts';
 import { emitHelpers, forgetCosts } from './refresh-memo.ts';
 import type { SdramBridge } from './sdram-bridge.ts';
 import { type Code, compile, type Enter, type Imports } from './wasm.ts';
@@ -17,25 +18,28 @@ const MAX_MODULES = 128;
 
 /** A piece or a stub. */
 interface Translation {
-  readonly entry: number;
-  /** Its place in the storage's `entries`, which holds `slot` for as long as it is in use. */
-  readonly index: number;
+  /** The entry from which it was found. */
+  readonly root: number;
   /** Its function's place in the table. */
   readonly slot: number;
+  /** An entry for each door. */
+  readonly entries: readonly number[];
 }
+
+type Reader = (memory: Memory, pc: number) => Instruction | undefined;
+
+const slotOf = (link: number): number => link & ((1 << DOOR_SHIFT) - 1);
 
 /** The translated code, and the words that it was made from. */
 export class CodeCache {
   enter: Enter = (): void => {};
   /** By block number. */
-  readonly entryOfBlock: number[] = [];
+  readonly ownerOfBlock: Translation[] = [];
   modules = 0;
   private readonly storage: Storage;
   /** Slot 0 stands for no code. */
   private readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: 1 });
-  /** By slot: the addresses that the code reaches without leaving. */
-  private readonly inner: ReadonlySet<number>[] = [new Set()];
-  private readonly timings = new Map<string, BlockTiming>();
+  private readonly byRoot = new Map<number, Translation>();
   private readonly imports: Imports;
   private readonly sources = new Map<number, { readonly word: number; readonly users: Translation[] }>();
 
@@ -63,45 +67,47 @@ export class CodeCache {
     return this.modules < MAX_MODULES && this.table.length - 1 + functions <= MAX_FUNCTIONS;
   }
 
-  /** The slot of the code of a kind at an address, or 0. */
-  slotOf(pc: number, kind: Kind): number {
-    const memory = codeMemoryAt(this.cpu, pc);
-    return memory ? this.storage.entries[2 * wordIndex(memory, pc) + kind] : 0;
+  /** The link to the code of a kind at an address, or 0. */
+  linkTo(pc: number, kind: Kind): number {
+    const index = this.indexOf(pc, kind);
+    return index < 0 ? 0 : this.storage.entries[index];
   }
 
-  /** Translates each entry, in place of any code that it has. */
-  add(entries: readonly number[], read: (memory: Memory) => Reader): void {
+  /** Translates the code at each entry. The root of a translation stands for making that again. */
+  add(entries: readonly number[], read: Reader): void {
     const { cpu, storage, table } = this;
     const firstSlot = table.length;
-    const added: Translation[] = [];
     const bodies: Code[] = [];
-    const wanted = new Set(entries);
-    for (const entry of wanted) {
-      if (firstSlot + added.length > MAX_FUNCTIONS) break;
-      const [pc, kind] = [addressOf(entry), kindOf(entry)];
-      const memory = codeMemoryAt(cpu, pc) as Memory;
-      // All ways into a loop lead to one copy of it, which is then all that the host's branch predictor must learn.
-      const leavesFor = (next: number): boolean => this.inner[this.slotOf(next, Kind.Piece)].has(pc);
-      const blocks = (kind === Kind.Stub ? findStub : findPiece)(pc, memory, read(memory), leavesFor);
-      if (!blocks.length) continue;
-      const translation = { entry, index: 2 * wordIndex(memory, pc) + kind, slot: firstSlot + added.length };
-      const timings = blocks.map((block) => this.timingOf(block, memory));
-      added.push(translation);
-      storage.entries[translation.index] = translation.slot;
-      this.inner.push(innerAddresses(blocks));
-      // An interrupt that falls on one instruction of a block will fall on the others too.
-      for (const next of kind === Kind.Stub ? blocks[0].instructions : []) {
-        if (this.slotOf(next.pc, kind) === 0) wanted.add(next.pc | kind);
-      }
-      bodies.push(emitPiece(cpu, kind, blocks, timings, this.blocks.length));
-      for (const timing of timings) {
-        this.blocks.push(timing);
-        this.entryOfBlock.push(entry);
-        for (const instruction of timing.instructions) this.noteSource(wordIndex(memory, instruction.pc), translation);
-      }
+    const outdated = entries.flatMap((entry) => this.byRoot.get(entry) ?? []);
+    for (const translation of outdated) this.drop(translation);
+    // A stub covers what follows it, so the lowest comes first.
+    const stubs = entries.filter((entry) => kindOf(entry) === Kind.Stub).sort((a, b) => addressOf(a) - addressOf(b));
+    const roots = new Set(
+      [...outdated.map(({ root }) => root), ...entries].filter((entry) => kindOf(entry) === Kind.Piece),
+    );
+    const covered = new Set<number>();
+    const translate = (root: number): readonly Block[] => {
+      const [pc, kind] = [addressOf(root), kindOf(root)];
+      const memory = codeMemoryAt(cpu, pc);
+      const slot = firstSlot + bodies.length;
+      if (!memory || slot > MAX_FUNCTIONS || covered.has(root | 0) || this.linkTo(pc, kind)) return [];
+      const blocks = (kind === Kind.Stub ? findStub : findPiece)(pc, {
+        memory,
+        read: (at) => read(memory, at),
+        isTaken: (at) => this.linkTo(at, Kind.Piece) !== 0,
+      });
+      if (blocks.length) bodies.push(this.install(root, slot, memory, layOut(kind, blocks)));
+      for (const block of blocks) covered.add(block.pc | kind);
+      return blocks;
+    };
+    for (const root of roots) {
+      const blocks = translate(root);
+      const next = blocks.length ? continuationOf(blocks) : undefined;
+      if (next !== undefined) roots.add(next | 0);
     }
-    if (!added.length) return;
-    table.grow(added.length);
+    stubs.forEach(translate);
+    if (!bodies.length) return;
+    table.grow(bodies.length);
     const contents = { helpers: emitHelpers(storage), bodies, locals: LOCAL_COUNT, firstSlot };
     const enter = compile(contents, this.imports);
     // A call that always has the same target is the quickest way in.
@@ -116,16 +122,11 @@ export class CodeCache {
 
   /** Forgets the code that holds a word. */
   forget(index: number, onEach: (entry: number) => void = this.onStale): void {
-    const { entries, marks } = this.storage;
     const source = this.sources.get(index);
     if (!source) return;
-    for (const user of source.users) {
-      if (entries[user.index] !== user.slot) continue;
-      entries[user.index] = 0;
-      onEach(user.entry);
-    }
+    for (const user of source.users) this.drop(user).forEach(onEach);
     this.sources.delete(index);
-    marks[index] = Mark.Plain;
+    this.storage.marks[index] = Mark.Plain;
     this.core.codeChanged = true;
   }
 
@@ -135,16 +136,39 @@ export class CodeCache {
     forgetCosts(this.storage.scratch);
   }
 
-  /** Copies of a block share their timing, and so the costs that have been worked out for it. */
-  private timingOf({ pc, instructions, order }: Block, memory: Memory): BlockTiming {
-    const parts = instructions.map(({ word, windows, devices }) => [
-      word,
-      ...[...windows, ...devices].map(({ base }) => base),
-    ]);
-    const key = `${pc} ${parts.join(' ')}`;
-    const timing = this.timings.get(key) ?? new BlockTiming(this.cpu, memory, instructions, this.blocks.length + order);
-    this.timings.set(key, timing);
-    return timing;
+  /** Gives its blocks numbers and its doors links, and returns its code. */
+  private install(root: number, slot: number, memory: Memory, layout: Layout): Code {
+    const { cpu, blocks } = this;
+    const kind = kindOf(root);
+    const translation = { root, slot, entries: layout.doors.map(({ pc }) => pc | kind) };
+    this.byRoot.set(root, translation);
+    for (const [door, { pc }] of layout.doors.entries()) {
+      this.storage.entries[this.indexOf(pc, kind)] = slot | (door << DOOR_SHIFT);
+    }
+    const timings = new Map<Block, BlockTiming>();
+    for (const block of layout.blocks) {
+      const timing = new BlockTiming(cpu, memory, block.instructions, blocks.length);
+      timings.set(block, timing);
+      blocks.push(timing);
+      this.ownerOfBlock.push(translation);
+      for (const { pc } of block.instructions) this.noteSource(wordIndex(memory, pc), translation);
+    }
+    return new PieceEmitter(cpu, kind, layout, timings).emit();
+  }
+
+  /** Returns the entries that led to it. */
+  private drop(translation: Translation): number[] {
+    const { root, slot, entries } = translation;
+    if (this.byRoot.get(root) === translation) this.byRoot.delete(root);
+    const own = entries.filter((entry) => slotOf(this.linkTo(addressOf(entry), kindOf(entry))) === slot);
+    for (const entry of own) this.storage.entries[this.indexOf(addressOf(entry), kindOf(entry))] = 0;
+    return own;
+  }
+
+  /** A place in the storage's `entries`, or -1. */
+  private indexOf(pc: number, kind: Kind): number {
+    const memory = codeMemoryAt(this.cpu, pc);
+    return memory ? 2 * wordIndex(memory, pc) + kind : -1;
   }
 
   private checkWord(index: number): void {

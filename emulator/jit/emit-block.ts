@@ -7,7 +7,14 @@ import type { Cpu } from '../cpu/cpu.ts';
 import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
 import { emitDeviceCheck } from './emit-hosted.ts';
-import { pushIsOutside, pushRegister, pushResult, registerWritten } from './emit-operation.ts';
+import {
+  loadRegisters,
+  pushIsOutside,
+  pushRegister,
+  pushResult,
+  registersRead,
+  registerWritten,
+} from './emit-operation.ts';
 import { cutShort, Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
 import { isHosted, isIndirect, isSwitch, type Window } from './instruction.ts';
 import { Callee, type Code, type Label, Op } from './wasm.ts';
@@ -29,7 +36,8 @@ export class BlockEmitter {
     private readonly cpu: Cpu,
     private readonly code: Code,
     private readonly timing: BlockTiming,
-    private readonly id: number,
+    /** Registers whose value is in their local. */
+    public held: number,
   ) {
     this.storage = cpu.bus.storage;
   }
@@ -48,8 +56,6 @@ export class BlockEmitter {
       code.loadFrom(slotAddress(this.storage, Slot.Tag)).with(Op.Ne, this.tagOf(0));
       this.addIf(timing.rowMiss);
     }
-    // Every copy of a block must number its variants alike.
-    this.variantBits = 1;
     for (let index = 0; index < instructions.length; index++) {
       if (kind === Kind.Stub) this.emitTimeCheck(index);
       this.emitInstruction(index);
@@ -86,6 +92,8 @@ export class BlockEmitter {
     const instruction = timing.instructions[index];
     const { operation, word, pc, devices } = instruction;
     const written = registerWritten(instruction);
+    loadRegisters(code, registersRead(instruction) & ~this.held);
+    this.held |= registersRead(instruction) | (1 << written);
     if (isIndirect(operation) || isSwitch(operation)) {
       this.saveRegisters();
       if (operation === Operation.Trap) code.const(this.cpu.description.exceptionAddress);
@@ -228,7 +236,7 @@ export class BlockEmitter {
   /** Takes a condition from the stack. */
   private leaveIf(exit: Exit, index: number, label: Label = LEAVE): void {
     this.code
-      .const(exitCode(this.id, exit, index))
+      .const(exitCode(this.timing.id, exit, index))
       .set(Local.Exit)
       .branch(Op.BrIf, label);
   }

@@ -26,9 +26,9 @@ export function emitDeviceCheck(code: Code, bus: Bus, access: Instruction, leave
 
 /**
  * The effect of a block's last instruction, once its time has been added. The host works on the registers in
- * the storage. `used` has a bit for each that the piece reads.
+ * the storage. `held` has a bit for each that must be in its local afterwards.
  */
-export function emitHosted(code: Code, storage: Storage, { last, steps }: BlockTiming, used: number): void {
+export function emitHosted(code: Code, storage: Storage, { last, steps }: BlockTiming, held: number): void {
   const { operation, word, pc, devices } = last;
   const { cycles } = steps[steps.length - 1];
 
@@ -39,7 +39,7 @@ export function emitHosted(code: Code, storage: Storage, { last, steps }: BlockT
     code.const(cycles).get(Local.Time);
     code.indexed(Op.Call, devices.length ? Callee.Access : Callee.Control).set(Local.Time);
     // A user's device may set any register.
-    loadRegisters(code, devices.length ? used : 1 << registerWritten(last));
+    loadRegisters(code, devices.length ? held : held & (1 << registerWritten(last)));
   }
 
   const mayTick = isStore(operation) && devices.some(({ mapped }) => mapped.device.tickPeriod);

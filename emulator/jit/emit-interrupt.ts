@@ -1,11 +1,12 @@
 // Taking an interrupt, acknowledging a tick and returning, without a call to the host. See Cpu.enterException,
 // Device.tickPeriod and Cpu.runControl.
 import { Register } from '../../assembler/isa/registers.ts';
+import type { Memory } from '../core/bus.ts';
 import type { Storage } from '../core/storage.ts';
 import { DATA_PRESENTED, IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
-import type { BlockTiming } from './block-timing.ts';
 import {
+  BLOCK_SHIFT,
   CUT_SHIFT,
   DEVICE_SHIFT,
   INDEX_MASK,
@@ -31,9 +32,8 @@ function moveHorizon(code: Code, storage: Storage): void {
  * Follows a stub's `NEAR_HORIZON`. It leaves, unless an interrupt is sure to replace the instruction.
  * It then takes that, and puts the handler's address in `Local.Target`.
  */
-export function emitInterrupt(cpu: Cpu, code: Code, timing: BlockTiming): void {
+export function emitInterrupt(cpu: Cpu, code: Code, { sdram, base }: Memory): void {
   const { storage } = cpu.bus;
-  const { sdram, base } = timing.code;
   const at = (slot: Slot): number => slotAddress(storage, slot);
   const pushCount = (): Code => code.get(Local.Exit).with(Op.And, INDEX_MASK).with(Op.Add, 1);
   code.get(Local.Temporary).loadFrom(at(Slot.Horizon)).op(Op.Add).tee(Local.Offset);
@@ -50,8 +50,8 @@ export function emitInterrupt(cpu: Cpu, code: Code, timing: BlockTiming): void {
       .with(Op.Sub, base)
       .with(Op.ShrU, Math.log2(sdram.rowBytes) - 1);
     code.with(Op.Or, 1).memory(Op.Store, at(Slot.Tag)).op(Op.Else);
-    pushCount().with(Op.Shl, CUT_SHIFT).with(Op.Add, timing.id).get(Local.Time).get(Local.Variant);
-    code.indexed(Op.Call, Callee.Recall).set(Local.Temporary).end();
+    pushCount().with(Op.Shl, CUT_SHIFT).get(Local.Exit).with(Op.ShrU, BLOCK_SHIFT).op(Op.Add);
+    code.get(Local.Time).get(Local.Variant).indexed(Op.Call, Callee.Recall).set(Local.Temporary).end();
   }
   code.get(Local.Temporary).set(Local.Time);
   pushCount().get(Local.Count).op(Op.Add).set(Local.Count);

@@ -1,87 +1,167 @@
-// Nests a piece's blocks in WebAssembly's structured control flow, by way of their dominator tree.
+// Emits a piece's control flow. Each part follows the end of a WebAssembly block that it labels, and a
+// loop's body labels the way back to its head.
 import { Operation } from '../../assembler/isa/operation.ts';
 import type { Memory } from '../core/bus.ts';
+import type { Storage } from '../core/storage.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
 import { BlockEmitter } from './emit-block.ts';
 import { emitHosted } from './emit-hosted.ts';
 import { emitInterrupt } from './emit-interrupt.ts';
-import { loadRegisters, pushResult, registersRead, registerWritten } from './emit-operation.ts';
+import { emitLeaving, emitLink, emitMissingLink } from './emit-link.ts';
+import { loadRegisters, pushResult } from './emit-operation.ts';
 import { Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
+import { registersHeldIn } from './held-registers.ts';
 import { codeMemoryAt, isConditional, isHosted, isIndirect, isSwitch } from './instruction.ts';
+import { blocksOf, isLoop, type Layout, type Loop, type Part } from './layout.ts';
 import { type Block, lastOf } from './piece.ts';
-import { Code, Op } from './wasm.ts';
+import { Code, type Label, Op } from './wasm.ts';
 
 /** A jump with more expected targets than this goes through a table, if they lie within so many words. */
 const MAX_COMPARISONS = 16;
 const MAX_TABLE = 512;
+/**
+ * WebAssembly enters a loop only at its head. To reach a door further in, the time is put aside, and replaced
+ * by this plus the door's number. No real time is as large.
+ */
+const SEEKING = 2 ** 30;
 
-/** The registers that a piece may read before it writes them. */
-function registersNeeded(blocks: readonly Block[]): number {
-  const needed = blocks.map(() => 0);
-  // No path without a repeat is missed: a loop's head is passed before its body.
-  for (const { order, successors, instructions } of blocks.toReversed()) {
-    for (const next of successors.values()) needed[order] |= needed[next.order];
-    for (const instruction of instructions.toReversed()) {
-      needed[order] = (needed[order] & ~(1 << registerWritten(instruction))) | registersRead(instruction);
-    }
+export class PieceEmitter {
+  private readonly code = new Code();
+  private readonly storage: Storage;
+  private readonly memory: Memory;
+  private readonly codeMemories: readonly Memory[];
+  private readonly handlerMemories: readonly Memory[];
+  /** The registers in locals at the end of each block. */
+  private readonly heldAfter = new Map<Block, number>();
+
+  constructor(
+    private readonly cpu: Cpu,
+    private readonly kind: Kind,
+    private readonly layout: Layout,
+    private readonly timings: ReadonlyMap<Block, BlockTiming>,
+  ) {
+    this.storage = cpu.bus.storage;
+    this.memory = this.timingOf(layout.blocks[0]).code;
+    this.codeMemories = cpu.bus.memories.filter(({ isAlias }) => !isAlias);
+    const handlerMemory = codeMemoryAt(cpu, cpu.description.exceptionAddress);
+    this.handlerMemories = handlerMemory ? [handlerMemory] : [];
   }
-  return needed[0];
-}
 
-const isLoopHead = ({ predecessors, order }: Block): boolean => predecessors.some((from) => from.order >= order);
-const isJoin = ({ predecessors, order }: Block): boolean =>
-  predecessors.filter((from) => from.order < order).length > 1;
+  emit(): Code {
+    const { code, memory, layout } = this;
+    code.open(Op.Block, LEAVE).open(Op.Block, NEAR_HORIZON);
+    this.emitParts(layout.parts, 0, () => this.findDoor(layout.parts));
+    code.end();
+    if (this.kind === Kind.Piece) emitLink(code, this.storage, [memory], [Kind.Stub]);
+    else {
+      emitInterrupt(this.cpu, code, memory);
+      // Only the SDRAM's own code can carry on a state of it that is given as a code.
+      this.jumpOut(layout.blocks[0], Exit.Trapped, memory.sdram ? [memory] : this.handlerMemories);
+    }
+    emitLeaving(code.end(), this.storage);
+    return code;
+  }
 
-/** `timings` has one entry for each block, and the blocks are numbered from `firstId`. */
-export function emitPiece(
-  cpu: Cpu,
-  kind: Kind,
-  blocks: readonly Block[],
-  timings: readonly BlockTiming[],
-  firstId: number,
-): Code {
-  const { storage } = cpu.bus;
-  const memory: Memory = timings[0].code;
-  const codeMemories = cpu.bus.memories.filter(({ isAlias }) => !isAlias);
-  const handlerMemories = codeMemories.filter((other) => other === codeMemoryAt(cpu, cpu.description.exceptionAddress));
-  const used = blocks.flatMap(({ instructions }) => instructions.map(registersRead)).reduce((all, some) => all | some);
-  const code = new Code();
-
-  /** Goes on at `Local.Target` if that is in one of the memories, and has code of one of the kinds. */
-  function goOn(memories: readonly Memory[], kinds: readonly Kind[]): void {
-    for (const { base, size, start } of memories) {
-      code.get(Local.Target).with(Op.Sub, base).tee(Local.Offset).with(Op.LtU, size).open(Op.If);
-      for (const next of kinds) {
-        code.get(Local.Offset).memory(Op.Load16U, storage.entries.byteOffset + start + 2 * next);
-        code.tee(Local.Temporary).open(Op.If);
-        code.get(Local.Time).get(Local.Count).get(Local.Temporary).tailCall().end();
-      }
+  /** `held` has the registers that are in locals at every door. */
+  private emitParts(parts: readonly Part[], held: number, emitWayIn: () => void): void {
+    const { code } = this;
+    for (const part of parts.toReversed()) code.open(Op.Block, part);
+    emitWayIn();
+    for (const part of parts) {
       code.end();
+      if (isLoop(part)) this.emitLoop(part);
+      else this.emitBlock(part, held);
     }
   }
 
-  /** Goes on at `Local.Target`, or leaves. Only a piece follows a jump, so no loop is ever run in stubs alone. */
-  function jumpOut(from: Block, exit: Exit, memories: readonly Memory[] = [memory]): void {
-    goOn(memories, exit === Exit.Resumed ? [Kind.Piece, Kind.Stub] : [Kind.Piece]);
-    code.storeLocal(slotAddress(storage, Slot.Target), Local.Target);
-    code
-      .const(exitCode(firstId + from.order, exit))
-      .set(Local.Exit)
-      .branch(Op.Br, LEAVE);
+  private emitLoop(loop: Loop): void {
+    const { code } = this;
+    const held = registersHeldIn(loop, this.layout.doors);
+    loadRegisters(code, held);
+    code.open(Op.Loop, loop.body);
+    this.emitParts([loop.head, ...loop.body], held, () => {
+      if (!this.hasInnerDoor(loop)) return;
+      code.get(Local.Time).with(Op.LtS, SEEKING).branch(Op.BrIf, loop.head);
+      code.get(Local.Time).with(Op.Sub, SEEKING).set(Local.Door);
+      code.loadFrom(slotAddress(this.storage, Slot.Time)).set(Local.Time);
+      this.findDoor(loop.body);
+    });
+    code.end();
   }
 
-  function goTo(from: Block, pc: number): void {
+  /** Branches towards `Local.Door`, which is in one of the parts. */
+  private findDoor(parts: readonly Part[]): void {
+    const { code, layout } = this;
+    const deep = parts.filter(isLoop).filter((loop) => this.hasInnerDoor(loop));
+    const labelsIn = (part: Part): Label[] =>
+      blocksOf(part)
+        .filter((block) => layout.doors.includes(block))
+        .map((door) => (isLoop(part) && door !== part.head ? part.blocks : part));
+    const labels = parts.flatMap(labelsIn);
+    const first = layout.doors.findIndex((door) => parts.some((part) => blocksOf(part).includes(door)));
+    for (const loop of deep) code.open(Op.Block, loop.blocks);
+    code
+      .get(Local.Door)
+      .with(Op.Sub, first)
+      .branchTable(labels.slice(0, -1), labels[labels.length - 1]);
+    for (const loop of deep.toReversed()) {
+      code.end();
+      this.seek(loop);
+    }
+  }
+
+  /** Enters a loop for the sake of `Local.Door`. */
+  private seek(loop: Loop): void {
+    this.code.storeLocal(slotAddress(this.storage, Slot.Time), Local.Time);
+    this.code.get(Local.Door).with(Op.Add, SEEKING).set(Local.Time).branch(Op.Br, loop);
+  }
+
+  private emitBlock(block: Block, heldAtDoors: number): void {
+    const { code, kind } = this;
+    const timing = this.timingOf(block);
+    const isDoor = this.layout.doors.includes(block);
+    const shared = (registers: number, from: Block): number => registers & (this.heldAfter.get(from) ?? 0);
+    const held = isDoor ? heldAtDoors : block.predecessors.reduce(shared, -1);
+    const emitter = new BlockEmitter(this.cpu, code, timing, held);
+    emitter.emit(kind, !isDoor && this.rowIsOpen(block));
+    const last = lastOf(block);
+    if (isHosted(last)) emitHosted(code, this.storage, timing, heldAtDoors);
+    this.heldAfter.set(block, isHosted(last) ? heldAtDoors : emitter.held);
+
+    if (isConditional(last.operation)) {
+      pushResult(code, last);
+      code.open(Op.If);
+      this.goTo(block, last.target as number);
+      code.end();
+      this.goTo(block, last.pc + 4);
+    } else if (isIndirect(last.operation)) this.jumpIndirectly(block);
+    else if (last.operation === Operation.Trap) this.jumpOut(block, Exit.Trapped, this.handlerMemories);
+    else if (isSwitch(last.operation)) this.jumpOut(block, Exit.Resumed, this.codeMemories);
+    else this.goTo(block, last.target ?? last.pc + 4);
+  }
+
+  private goTo(from: Block, pc: number): void {
+    const { code, layout } = this;
     const next = from.successors.get(pc);
     if (!next) {
       code.const(pc).set(Local.Target);
-      jumpOut(from, kind === Kind.Stub && pc === lastOf(from).pc + 4 ? Exit.Resumed : Exit.Jumped);
-    } else if (next.order <= from.order) code.branch(Op.Br, next.predecessors);
-    else if (isJoin(next)) code.branch(Op.Br, next);
-    else emitTree(next);
+      this.jumpOut(from, this.kind === Kind.Stub && pc === lastOf(from).pc + 4 ? Exit.Resumed : Exit.Jumped);
+      return;
+    }
+    const loops = layout.loopsAround.get(next) ?? [];
+    const entered = loops.find((loop) => !layout.loopsAround.get(from)?.includes(loop));
+    const innermost = loops.at(-1);
+    if (!entered) code.branch(Op.Br, innermost?.head === next ? innermost.body : next);
+    else if (entered.head === next) code.branch(Op.Br, entered);
+    else {
+      code.const(layout.doors.indexOf(next)).set(Local.Door);
+      this.seek(entered);
+    }
   }
 
-  function jumpIndirectly(from: Block): void {
+  private jumpIndirectly(from: Block): void {
+    const { code } = this;
     const targets = [...from.successors.keys()];
     const first = Math.min(...targets);
     const span = (Math.max(...targets) - first) / 4 + 1;
@@ -97,58 +177,32 @@ export function emitPiece(
     }
     for (const pc of targets.toReversed()) {
       code.end();
-      goTo(from, pc);
+      this.goTo(from, pc);
     }
     code.end();
-    jumpOut(from, Exit.Jumped);
+    this.jumpOut(from, Exit.Jumped);
   }
 
-  function rowIsOpen({ order, pc, predecessors }: Block): boolean {
-    const tagAt = (address: number): number | undefined => memory.sdram?.readTag(address - memory.base);
-    const leavesItOpen = (from: Block): boolean =>
-      timings[from.order].kind === Timing.Quiet && tagAt(lastOf(from).pc) === tagAt(pc);
-    return order > 0 && predecessors.every(leavesItOpen);
+  /** Goes on at `Local.Target`, or leaves. Only a piece follows a jump, so no loop is ever run in stubs alone. */
+  private jumpOut(from: Block, exit: Exit, memories: readonly Memory[] = [this.memory]): void {
+    emitLink(this.code, this.storage, memories, exit === Exit.Resumed ? [Kind.Piece, Kind.Stub] : [Kind.Piece]);
+    emitMissingLink(this.code, this.storage, exitCode(this.timingOf(from).id, exit));
   }
 
-  /** A block and all that it dominates. A loop is labelled by its head's predecessors, and a join by itself. */
-  function emitTree(block: Block): void {
-    const joins = blocks.filter((other) => other.dominator === block && isJoin(other));
-    if (isLoopHead(block)) code.open(Op.Loop, block.predecessors);
-    for (const join of joins.toReversed()) code.open(Op.Block, join);
-
-    new BlockEmitter(cpu, code, timings[block.order], firstId + block.order).emit(kind, rowIsOpen(block));
-    const last = lastOf(block);
-    if (isHosted(last)) emitHosted(code, storage, timings[block.order], used);
-    if (isConditional(last.operation)) {
-      pushResult(code, last);
-      code.open(Op.If);
-      goTo(block, last.target as number);
-      code.end();
-      goTo(block, last.pc + 4);
-    } else if (isIndirect(last.operation)) jumpIndirectly(block);
-    else if (last.operation === Operation.Trap) jumpOut(block, Exit.Trapped, handlerMemories);
-    else if (isSwitch(last.operation)) jumpOut(block, Exit.Resumed, codeMemories);
-    else goTo(block, last.target ?? last.pc + 4);
-
-    for (const join of joins) {
-      code.end();
-      emitTree(join);
-    }
-    if (isLoopHead(block)) code.end();
+  private rowIsOpen({ pc, predecessors }: Block): boolean {
+    const { sdram, base } = this.memory;
+    return predecessors.every(
+      (from) =>
+        this.timingOf(from).kind === Timing.Quiet &&
+        sdram?.readTag(lastOf(from).pc - base) === sdram?.readTag(pc - base),
+    );
   }
 
-  loadRegisters(code, registersNeeded(blocks));
-  code.open(Op.Block, LEAVE).open(Op.Block, NEAR_HORIZON);
-  emitTree(blocks[0]);
-  code.end();
-  if (kind === Kind.Piece) goOn([memory], [Kind.Stub]);
-  else {
-    emitInterrupt(cpu, code, timings[0]);
-    // Only the SDRAM's own code can carry on a state of it that is given as a code.
-    jumpOut(blocks[0], Exit.Trapped, memory.sdram ? [memory] : handlerMemories);
+  private hasInnerDoor({ head, blocks }: Loop): boolean {
+    return blocks.some((block) => block !== head && this.layout.doors.includes(block));
   }
-  code.end();
-  code.storeLocal(slotAddress(storage, Slot.Time), Local.Time);
-  code.storeLocal(slotAddress(storage, Slot.Count), Local.Count);
-  return code.storeLocal(slotAddress(storage, Slot.Exit), Local.Exit);
+
+  private timingOf(block: Block): BlockTiming {
+    return this.timings.get(block) as BlockTiming;
+  }
 }

@@ -51,6 +51,8 @@ export const enum Local {
   Time,
   /** Instructions run. */
   Count,
+  /** The number of the door to enter by. It is the last parameter. */
+  Door,
   Exit,
   Target,
   Offset,
@@ -66,14 +68,17 @@ export const LOCAL_COUNT = Local.Registers + 32;
 
 /**
  * An address can begin two kinds of code. An entry is the address plus the kind, and the storage's
- * `entries` hold the slot of each.
+ * `entries` hold the link to each.
  */
 export const enum Kind {
   /** Many blocks, each of which starts only if it will end before the horizon. */
   Piece,
-  /** One block, which looks at the time before each instruction. It leads up to an interrupt, and on from one. */
+  /** Straight code, which looks at the time before each instruction. It leads up to an interrupt, and on from one. */
   Stub,
 }
+
+/** A link is a function's place in the table, plus the number of one of its doors shifted by this. 0 is none. */
+export const DOOR_SHIFT = 16;
 
 export const addressOf = (entry: number): number => (entry & ~3) >>> 0;
 export const kindOf = (entry: number): Kind => entry & 1;
@@ -95,10 +100,11 @@ export const enum Exit {
 /** What should be at `Slot.Target`. */
 export const kindAfter = (exit: Exit): Kind => (exit === Exit.Resumed ? Kind.Stub : Kind.Piece);
 
+export const BLOCK_SHIFT = 9;
 export const INDEX_MASK = 63;
 /** `index` is that of the first instruction that has not run, for the first two kinds of exit. */
-export const exitCode = (block: number, exit: Exit, index = 0): number => (block << 9) | (exit << 6) | index;
-export const blockOf = (code: number): number => code >> 9;
+export const exitCode = (block: number, exit: Exit, index = 0): number => (block << BLOCK_SHIFT) | (exit << 6) | index;
+export const blockOf = (code: number): number => code >> BLOCK_SHIFT;
 export const exitOf = (code: number): Exit => (code >> 6) & 7;
 export const indexOf = (code: number): number => code & INDEX_MASK;
 

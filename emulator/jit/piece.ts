@@ -1,13 +1,13 @@
-// Finds the code that becomes one WebAssembly function: what direct and expected jumps reach from one entry.
+// Finds the code that becomes one WebAssembly function, and cuts it into blocks.
+import { Operation } from '../../assembler/isa/operation.ts';
 import type { Memory } from '../core/bus.ts';
 import { variantBits } from './block-timing.ts';
 import { type Instruction, isConditional, isHosted, isTransfer } from './instruction.ts';
 
-const MAX_INSTRUCTIONS = 160;
-/** Sets of blocks are the bits of an integer. */
-const MAX_BLOCKS = 30;
+const MAX_INSTRUCTIONS = 256;
+const MAX_STUB = 40;
 /** A block ends at the first good place after either of these, and in any case before twice as many. */
-const LONG_BLOCK = 20;
+export const LONG_BLOCK = 20;
 const MANY_VARIANT_BITS = 12;
 
 /** Instructions that run one after the other, and are timed together. */
@@ -17,15 +17,18 @@ export interface Block {
   /** The blocks that it leads to, by address. It leaves the piece for any other. */
   readonly successors: Map<number, Block>;
   readonly predecessors: Block[];
-  /** Its place in reverse postorder. Only the edge that closes a loop leads to a lower one. */
-  order: number;
-  /** The last block that every way to it passes. */
-  dominator?: Block;
 }
 
-export type Reader = (pc: number) => Instruction | undefined;
-/** Whether a jump to an address should leave the piece. */
-export type Boundary = (pc: number) => boolean;
+/** The code around a piece that is being found. */
+export interface Surroundings {
+  readonly memory: Memory;
+  /** Undefined for what is left to the interpreter. */
+  read(pc: number): Instruction | undefined;
+  /** Whether another piece can be entered there. */
+  isTaken(pc: number): boolean;
+}
+
+type Found = ReadonlyMap<number, Instruction>;
 
 export const lastOf = ({ instructions }: Block): Instruction => instructions[instructions.length - 1];
 
@@ -34,103 +37,95 @@ function destinations({ pc, operation, target, guesses }: Instruction): readonly
   return target === undefined ? next : [target, ...next];
 }
 
+/** The same, and after a call the place that it returns to. */
+function sequels(instruction: Instruction): readonly number[] {
+  const { pc, operation } = instruction;
+  const isCall = operation === Operation.Call || operation === Operation.Callr;
+  return isCall ? [...destinations(instruction), pc + 4] : destinations(instruction);
+}
+
+/** The cost of an access to SDRAM falls partly on the next fetch, so they belong in one block. */
+const holdsOn = (instruction: Instruction | undefined, { sdram }: Memory): boolean =>
+  !!sdram && !!instruction?.windows.length;
+
+/** Follows straight code from each of the leaders. Given `follow`, it adds to them. */
 function explore(
-  entry: number,
-  read: Reader,
-  leavesFor: Boundary,
-): { found: Map<number, Instruction>; leaders: Set<number> } {
+  leaders: Set<number>,
+  { memory, read, isTaken }: Surroundings,
+  most: number,
+  follow?: (jump: Instruction) => readonly number[],
+): Found {
   const found = new Map<number, Instruction>();
-  const leaders = new Set([entry]);
   for (const leader of leaders) {
-    if (leader !== entry && leavesFor(leader)) continue;
-    for (let pc = leader; !found.has(pc) && found.size < MAX_INSTRUCTIONS; pc += 4) {
+    for (let pc = leader; !found.has(pc); pc += 4) {
+      const mustGoOn = found.size === 0 || (pc !== leader && holdsOn(found.get(pc - 4), memory));
+      if (found.size >= most + (mustGoOn ? LONG_BLOCK : 0) || (!mustGoOn && isTaken(pc))) break;
       const instruction = read(pc);
       if (!instruction) break;
       found.set(pc, instruction);
       if (!isTransfer(instruction.operation)) continue;
-      for (const next of destinations(instruction)) leaders.add(next);
+      for (const next of follow?.(instruction) ?? []) leaders.add(next);
       break;
     }
   }
-  return { found, leaders };
+  return found;
 }
 
-function formBlocks(
-  entry: number,
-  memory: Memory,
-  read: Reader,
-
-  leavesFor: Boundary,
-): Map<number, Block> {
-  const { found, leaders } = explore(entry, read, leavesFor);
-  // The cost of an access to SDRAM falls partly on the next fetch, so they belong in one block.
-  const holdsOn = (pc: number): boolean => !!memory.sdram && !!found.get(pc)?.windows.length;
-  for (const leader of leaders) {
-    let pc = leader - 4;
-    while (holdsOn(pc)) pc += 4;
-    if (pc >= leader) leaders.add(pc + 4);
+function blockAt(start: number, found: Found, memory: Memory, isLeader: (pc: number) => boolean): Block {
+  const instructions: Instruction[] = [];
+  for (let pc = start, bits = 0; found.has(pc); pc += 4) {
+    const instruction = found.get(pc) as Instruction;
+    bits += memory.sdram ? variantBits(instruction) : 0;
+    const fullness = Math.max(instructions.push(instruction) / LONG_BLOCK, bits / MANY_VARIANT_BITS);
+    if (isTransfer(instruction.operation) || isHosted(instruction) || fullness >= 1.7) break;
+    if ((isLeader(pc + 4) || fullness >= 1) && !holdsOn(instruction, memory)) break;
   }
-
-  const blocks = new Map<number, Block>();
-  const starts = new Set([entry]);
-  for (const start of starts) {
-    if (!found.has(start) || blocks.size === MAX_BLOCKS || (start !== entry && leavesFor(start))) continue;
-    const instructions: Instruction[] = [];
-    for (let pc = start, bits = 0; found.has(pc); pc += 4) {
-      const instruction = found.get(pc) as Instruction;
-      bits += memory.sdram ? variantBits(instruction) : 0;
-      const fullness = Math.max(instructions.push(instruction) / LONG_BLOCK, bits / MANY_VARIANT_BITS);
-      if (isTransfer(instruction.operation) || isHosted(instruction) || fullness >= 1.7) break;
-      if ((leaders.has(pc + 4) || fullness >= 1) && !holdsOn(pc)) break;
-    }
-    const block = { pc: start, instructions, successors: new Map(), predecessors: [], order: 0 };
-    blocks.set(start, block);
-    for (const next of destinations(lastOf(block))) starts.add(next);
-  }
-  return blocks;
+  return { pc: start, instructions, successors: new Map(), predecessors: [] };
 }
 
-/** The one block of a stub. Empty if there is nothing to translate at `entry`. */
-export function findStub(entry: number, memory: Memory, read: Reader): Block[] {
-  return [...formBlocks(entry, memory, read, () => true).values()];
-}
-
-/** The blocks in reverse postorder, the entry first. Empty if there is nothing to translate at `entry`. */
-export function findPiece(entry: number, memory: Memory, read: Reader, leavesFor: Boundary): Block[] {
-  const blocks = formBlocks(entry, memory, read, leavesFor);
-  const ordered: Block[] = [];
-  const seen = new Set<Block>();
-  const visit = (block: Block | undefined): void => {
-    if (!block || seen.has(block)) return;
-    seen.add(block);
-    for (const next of destinations(lastOf(block))) visit(blocks.get(next));
-    ordered.unshift(block);
-  };
-  visit(blocks.get(entry));
-  for (const [order, block] of ordered.entries()) block.order = order;
-
-  const dominators = ordered.map((_, order): number => (order ? -1 : 0));
-  for (const block of ordered) {
-    if (block.order) block.dominator = ordered[31 - Math.clz32(dominators[block.order])];
-    dominators[block.order] |= 1 << block.order;
-    for (const pc of destinations(lastOf(block))) {
+function link(blocks: ReadonlyMap<number, Block>, nextOf: (last: Instruction) => readonly number[]): Block[] {
+  for (const block of blocks.values()) {
+    for (const pc of new Set(nextOf(lastOf(block)))) {
       const next = blocks.get(pc);
       if (!next) continue;
-      if (next.order > block.order) dominators[next.order] &= dominators[block.order];
-      // WebAssembly has no loop with two ways in, so an edge that would make one leaves the piece.
-      else if (!(dominators[block.order] & (1 << next.order))) continue;
       block.successors.set(pc, next);
       next.predecessors.push(block);
     }
   }
-  return ordered;
+  return [...blocks.values()];
 }
 
-/** The addresses of the blocks that a piece never leaves itself to reach. */
-export function innerAddresses(blocks: readonly Block[]): Set<number> {
-  const inner = new Set(blocks.map(({ pc }) => pc));
-  for (const block of blocks) {
-    for (const pc of destinations(lastOf(block))) if (!block.successors.has(pc)) inner.delete(pc);
+/** The straight code from `root` on, with a block for each instruction. Empty if there is nothing to translate. */
+export function findStub(root: number, around: Surroundings): Block[] {
+  const found = explore(new Set([root]), around, MAX_STUB);
+  const blocks = new Map([...found.keys()].map((pc) => [pc, blockAt(pc, found, around.memory, () => true)]));
+  return link(blocks, ({ pc, operation }) => (isTransfer(operation) ? [] : [pc + 4]));
+}
+
+/** What jumps and returns reach from `root`, which comes first. Empty if there is nothing to translate. */
+export function findPiece(root: number, around: Surroundings): Block[] {
+  const { memory, isTaken } = around;
+  const leaders = new Set([root]);
+  const found = explore(leaders, around, MAX_INSTRUCTIONS, sequels);
+  // A block that must run past a leader ends together with that leader's.
+  for (const leader of leaders) {
+    let pc = leader - 4;
+    while (holdsOn(found.get(pc), memory)) pc += 4;
+    if (pc >= leader) leaders.add(pc + 4);
   }
-  return inner;
+  const blocks = new Map<number, Block>();
+  const starts = new Set([root]);
+  for (const start of starts) {
+    if (!found.has(start) || (start !== root && isTaken(start))) continue;
+    const block = blockAt(start, found, memory, (pc) => leaders.has(pc));
+    blocks.set(start, block);
+    for (const next of sequels(lastOf(block))) starts.add(next);
+  }
+  return link(blocks, destinations);
+}
+
+/** Where a piece goes on, if it is straight code that was cut short. That is as hot as its root. */
+export function continuationOf(blocks: readonly Block[]): number | undefined {
+  const isStraight = blocks.every((block) => !isTransfer(lastOf(block).operation));
+  return isStraight ? lastOf(blocks[blocks.length - 1]).pc + 4 : undefined;
 }

@@ -8,6 +8,8 @@ import type { DeviceWindow, Instruction, Window } from './instruction.ts';
 const HOT = 32;
 const STALE_FACTOR = 4;
 const HOTTEST = 2 ** 20;
+/** An entry with this share of the heat that it needs joins a batch that is made anyway. */
+const NEARLY_HOT = 1 / 2;
 /** It also doubles after so many batches. Compiled code is freed late, so a program that keeps making more must be slowed. */
 const BATCHES_TO_DOUBLE = 12;
 /** A batch counts as so many if little translated code has run since the one before. */
@@ -48,13 +50,19 @@ export class Profile {
 
   warm(entry: number): void {
     const heat = (this.heat.get(entry) ?? 0) + 1;
-    const isHot = heat >= Math.max(this.thresholdOf(entry), this.leastHeat);
+    const isHot = heat >= this.heatNeeded(entry);
     record(this.heat, entry, isHot ? 0 : heat);
     if (isHot) this.hot.add(entry);
   }
 
   /** Empties `hot`, and returns its first entries. `translated` counts the instructions that have run as WebAssembly. */
   takeBatch(most: number, translated: number): number[] {
+    // What is nearly hot comes along, or a large program would need a module for each of its routines.
+    for (const [entry, heat] of this.heat) {
+      if (heat < NEARLY_HOT * this.heatNeeded(entry)) continue;
+      this.hot.add(entry);
+      this.heat.delete(entry);
+    }
     const entries = [...this.hot].slice(0, most);
     this.hot.clear();
     this.batches += translated - this.translated < LITTLE ? IDLE_BATCH : 1;
@@ -125,6 +133,10 @@ export class Profile {
     const isSteady = base === Register.Sp || base === Register.Gp;
     const guess = isSteady ? this.windowAt(this.cpu.registers[base] - 4) : this.latest;
     return this.windows.get(pc) ?? [guess ?? { memory: code, base: code.base | 0 }];
+  }
+
+  private heatNeeded(entry: number): number {
+    return Math.max(this.thresholdOf(entry), this.leastHeat);
   }
 
   private thresholdOf(entry: number): number {

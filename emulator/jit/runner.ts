@@ -4,7 +4,7 @@ import { fetchEnd } from '../cpu/timed-steps.ts';
 import type { BlockTiming } from './block-timing.ts';
 import { CodeCache } from './code-cache.ts';
 import { CoreBridge } from './core-bridge.ts';
-import { blockOf, Exit, exitCode, exitOf, indexOf, Kind, kindAfter, Slot } from './frame.ts';
+import { blockOf, DOOR_SHIFT, Exit, exitCode, exitOf, indexOf, Kind, kindAfter, Slot } from './frame.ts';
 import { SdramBridge } from './sdram-bridge.ts';
 
 /** Runs the code in its cache for as long as there is some. Times are those of the stint. */
@@ -35,14 +35,14 @@ export class Runner {
   }
 
   /** Returns false if it cannot start yet. */
-  run(firstSlot: number, time: number): boolean {
+  run(firstLink: number, time: number): boolean {
     const { sdrams, core, scratch, cache } = this;
     if (!sdrams.isReady(time)) return false;
     this.time = time;
     this.count = 0;
-    for (let slot = firstSlot; slot !== 0; slot = this.follow(this.exit)) {
+    for (let link = firstLink; link !== 0; link = this.follow(this.exit)) {
       sdrams.enter(this.time, core.enter());
-      cache.enter((this.time - sdrams.horizon) | 0, slot);
+      cache.enter((this.time - sdrams.horizon) | 0, link >>> DOOR_SHIFT, link & ((1 << DOOR_SHIFT) - 1));
       this.exit = scratch[Slot.Exit];
       this.time = (scratch[Slot.Time] + sdrams.horizon) | 0;
       this.count = (this.count + scratch[Slot.Count]) | 0;
@@ -52,7 +52,7 @@ export class Runner {
     return true;
   }
 
-  /** Completes an exit. Returns the slot to go on with, or 0. */
+  /** Completes an exit. Returns the link to go on with, or 0. */
   private follow(code: number): number {
     const exit = exitOf(code);
     // Most jumps look for translated code only in their own memory.
@@ -86,6 +86,6 @@ export class Runner {
   /** A piece serves in place of a stub. */
   private goTo(pc: number, kind: Kind): number {
     this.pc = pc | 0;
-    return this.cache.slotOf(pc, kind) || this.cache.slotOf(pc, Kind.Piece);
+    return this.cache.linkTo(pc, kind) || this.cache.linkTo(pc, Kind.Piece);
   }
 }

@@ -7,7 +7,6 @@ import { isAccess } from '../cpu/timed-steps.ts';
 import { MAX_FUNCTIONS } from './code-cache.ts';
 import { blockOf, Exit, exitOf, indexOf, Kind, kindAfter, kindOf } from './frame.ts';
 import { codeMemoryAt, type Instruction, instructionAt, isIndirect, wordIndex } from './instruction.ts';
-import type { Reader } from './piece.ts';
 import { Profile } from './profile.ts';
 import { Runner } from './runner.ts';
 import { canCompile } from './wasm.ts';
@@ -80,16 +79,16 @@ export class Translator implements Accelerator {
   offer(pc: number, time: number, from: number): boolean {
     const jumped = from !== NO_JUMP;
     if (time >= this.cpu.stint.undisturbedUntil) return false;
-    let slot = this.slotAt(pc);
-    if (jumped && slot === 0) this.noteJump(this.instructionAt(from), pc);
-    if (slot === 0 && (jumped || this.resuming || (this.eager && !this.runner))) this.warm(pc, Kind.Piece);
+    let link = this.pieceAt(pc);
+    if (jumped && link === 0) this.noteJump(this.instructionAt(from), pc);
+    if (link === 0 && (jumped || this.resuming || (this.eager && !this.runner))) this.warm(pc, Kind.Piece);
     this.resuming = false;
     if (this.isBatchDue()) {
       this.translateHotCode();
-      slot = this.slotAt(pc);
+      link = this.pieceAt(pc);
     }
     const { runner } = this;
-    if (slot === 0 || !runner?.run(slot, time)) {
+    if (link === 0 || !runner?.run(link, time)) {
       if (--this.searching <= 0) this.takeRest(time);
       return false;
     }
@@ -105,12 +104,12 @@ export class Translator implements Accelerator {
   private learnFrom({ cache, exit: code, pc, time }: Runner): void {
     const { profile, cpu } = this;
     const block = cache.blocks[blockOf(code)];
-    const entry = cache.entryOfBlock[blockOf(code)];
+    const entry = cache.ownerOfBlock[blockOf(code)].root;
     const exit = exitOf(code);
     if (exit === Exit.OutOfTime) {
       const { limit, quietUntil } = cpu.stint;
       // The end of a stint comes too seldom to repay a stub.
-      if ((quietUntil < limit || this.eager) && cache.slotOf(pc, Kind.Stub) === 0) this.warm(pc, Kind.Stub);
+      if ((quietUntil < limit || this.eager) && cache.linkTo(pc, Kind.Stub) === 0) this.warm(pc, Kind.Stub);
       this.nextOffer = Math.min(limit, quietUntil, time + block.longest);
       this.searching = SEARCH;
       this.rest = FIRST_REST;
@@ -148,8 +147,8 @@ export class Translator implements Accelerator {
     this.resuming = false;
   }
 
-  private slotAt(pc: number): number {
-    return this.runner ? this.runner.cache.slotOf(pc, Kind.Piece) : 0;
+  private pieceAt(pc: number): number {
+    return this.runner ? this.runner.cache.linkTo(pc, Kind.Piece) : 0;
   }
 
   /** Returns false if there is nothing to translate there. */
@@ -187,21 +186,19 @@ export class Translator implements Accelerator {
       this.runner = new Runner(cpu, (entry) => profile.noteStale(entry));
     }
     const { cache } = this.runner;
-    cache.add(entries, (memory) => this.readerFor(memory));
+    cache.add(entries, (memory, pc) => this.read(memory, pc));
     this.patience = this.eager ? 0 : PATIENCE * cache.modules;
   }
 
-  private readerFor(memory: Memory): Reader {
+  private read(memory: Memory, pc: number): Instruction | undefined {
     const { cpu, profile } = this;
-    return (pc): Instruction | undefined => {
-      if (codeMemoryAt(cpu, pc) !== memory || cpu.stint.breakpoints?.has(pc)) return undefined;
-      const instruction = instructionAt(cpu, memory, pc);
-      if (instruction && isAccess(instruction.operation)) {
-        instruction.devices = profile.devicesOf(pc);
-        if (instruction.devices.length === 0) instruction.windows = profile.windowsOf(instruction, memory);
-      }
-      if (instruction && isIndirect(instruction.operation)) instruction.guesses = profile.targetsOf(pc);
-      return instruction;
-    };
+    if (codeMemoryAt(cpu, pc) !== memory || cpu.stint.breakpoints?.has(pc)) return undefined;
+    const instruction = instructionAt(cpu, memory, pc);
+    if (instruction && isAccess(instruction.operation)) {
+      instruction.devices = profile.devicesOf(pc);
+      if (instruction.devices.length === 0) instruction.windows = profile.windowsOf(instruction, memory);
+    }
+    if (instruction && isIndirect(instruction.operation)) instruction.guesses = profile.targetsOf(pc);
+    return instruction;
   }
 }

@@ -113,7 +113,7 @@ export class Code {
     return this;
   }
 
-  /** Goes on in the function of the table whose index is on the stack, above its two arguments. */
+  /** Goes on in the function of the table whose index is on the stack, above its three arguments. */
   tailCall(): this {
     this.bytes.push(Op.ReturnCallIndirect, 0, 0);
     return this;
@@ -129,10 +129,10 @@ export type Imports = Readonly<Record<keyof typeof HOST_FUNCTIONS, (...numbers: 
   readonly table: WebAssembly.Table;
 };
 
-/** Calls the function in a slot of the table, with `first` and 0. */
-export type Enter = (first: number, slot: number) => void;
+/** Calls the function in a slot of the table, with `first`, 0 and `last`. */
+export type Enter = (first: number, last: number, slot: number) => void;
 
-/** What a module holds. Each body has two parameters and then `locals` further locals, and takes the next slot. */
+/** What a module holds. Each body has three parameters and then `locals` further locals, and takes the next slot. */
 export interface Contents {
   readonly helpers: readonly Code[];
   readonly bodies: readonly Code[];
@@ -148,12 +148,12 @@ const section = (id: number, items: number[][]): number[] => [id].concat(sized(v
 function moduleOf({ helpers, bodies, locals, firstSlot }: Contents): WebAssembly.Module {
   const imported = (field: string, ...type: number[]): number[] => [...name('env'), ...name(field), ...type];
   const functions = Object.entries(HOST_FUNCTIONS);
-  const enter = new Code().get(0).const(0).get(1).tailCall();
+  const enter = new Code().get(0).const(0).get(1).get(2).tailCall();
   const enterIndex = functions.length + helpers.length;
   const indices = bodies.map((_, index) => unsigned(enterIndex + 1 + index));
   // biome-ignore format: one section a line
   const bytes = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
-    section(1, [[0x60, 2, I32, I32, 0], ...functions.map(([, count]) => [0x60, count, ...Array<number>(count).fill(I32), 1, I32])]),
+    section(1, [[0x60, 3, I32, I32, I32, 0], ...functions.map(([, count]) => [0x60, count, ...Array<number>(count).fill(I32), 1, I32])]),
     section(2, [...functions.map(([field], i) => imported(field, 0, 1 + i)), imported('table', 1, 0x70, 0, 0), imported('memory', 2, 0, 0)]),
     section(3, [...helpers.map(() => [1 + Callee.TimeBlock]), [0], ...bodies.map(() => [0])]),
     section(7, [[...name('enter'), 0, enterIndex]]),
