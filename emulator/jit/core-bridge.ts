@@ -1,7 +1,7 @@
 import { fieldA, signed16 } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
-import { ALL_LANES, type Device } from '../core/device.ts';
+import { ALL_LANES } from '../core/device.ts';
 import { DATA_PRESENTED, IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { accessDevice } from '../cpu/data-port.ts';
@@ -20,8 +20,8 @@ export class CoreBridge {
   /** Set when code is forgotten, since it may be the piece that is running. */
   codeChanged = false;
   private readonly scratch: Int32Array;
-  /** What `Slot.TickRegister` names. */
-  private ticker: Device | undefined;
+  /** The register to which a store last acknowledged a tick: its device's number on the bus, and its offset. */
+  private ticker = NONE;
   private tickOffset = 0;
 
   constructor(
@@ -66,9 +66,8 @@ export class CoreBridge {
     this.passOnAcknowledgement();
     accessDevice(cpu, mapped, operation, word, address, (time - cycles + DATA_PRESENTED) | 0);
     cpu.registers[Register.Zero] = 0;
-    const next = this.goOn(time);
-    if (operation >= Operation.Stb && mapped.device.tickPeriod) this.expectTicks(device, address);
-    return next;
+    if (operation >= Operation.Stb) this.noteStore(device, cpu.bus.offsetIn(mapped, address) & ~3);
+    return this.goOn(time);
   };
 
   /** Runs an instruction that uses the control registers. */
@@ -89,33 +88,37 @@ export class CoreBridge {
     const { stint } = cpu;
     const open = Math.min(stint.limit, stint.forecast(time + IRQ_SAMPLED, cpu.state.ienable));
     scratch[Slot.OpenHorizon] = open;
-    scratch[Slot.TickRegister] = NONE;
     scratch[Slot.Interrupt] = this.codeChanged ? NEVER : stint.risesAt;
+    scratch[Slot.TickRegister] = NONE;
+    if (this.ticker !== NONE) this.expectTicks();
     return this.sdrams.moveHorizon(time, this.codeChanged ? PAST : scratch[Slot.Status] ? open : stint.limit);
   }
 
-  /** Lets translated code repeat a store by itself, if that acknowledges the ticks that interrupt next. */
-  private expectTicks(number: number, address: number): void {
-    const { scratch } = this;
-    const { bus, stint, state } = this.cpu;
-    const mapped = bus.devices[number];
-    const { device, irq } = mapped;
-    const offset = bus.offsetIn(mapped, address) & ~3;
-    const period = device.tickPeriod?.(offset) ?? 0;
-    if (period === 0 || period > LONGEST_TICK || irq === undefined || !((state.ienable >>> irq) & 1)) return;
-    if (device.risesAt?.() !== stint.epoch + scratch[Slot.Interrupt]) return;
+  private noteStore(device: number, offset: number): void {
+    if (!this.cpu.bus.devices[device].device.tickPeriod?.(offset)) return;
     this.ticker = device;
     this.tickOffset = offset;
-    scratch[Slot.TickRegister] = registerCode(number, offset);
+  }
+
+  /** Lets translated code repeat that store by itself, if it acknowledges the ticks that interrupt next. */
+  private expectTicks(): void {
+    const { scratch, ticker, tickOffset } = this;
+    const { bus, stint, state } = this.cpu;
+    const { device, irq } = bus.devices[ticker];
+    if (irq === undefined || !((state.ienable >>> irq) & 1)) return;
+    const period = device.tickPeriod?.(tickOffset) ?? 0;
+    if (period === 0 || period > LONGEST_TICK || device.risesAt?.() !== stint.epoch + scratch[Slot.Interrupt]) return;
+    scratch[Slot.TickRegister] = registerCode(ticker, tickOffset);
     scratch[Slot.TickPeriod] = period;
+    scratch[Slot.TickLine] = 1 << irq;
     scratch[Slot.TicklessHorizon] = Math.min(stint.limit, stint.othersQuietUntil);
   }
 
   private passOnAcknowledgement(): void {
     const { scratch } = this;
     if (scratch[Slot.Acknowledged] === NONE) return;
-    const { stint } = this.cpu;
-    this.ticker?.write(stint.epoch + scratch[Slot.Acknowledged], this.tickOffset, 0, ALL_LANES);
+    const { stint, bus } = this.cpu;
+    bus.devices[this.ticker].device.write(stint.epoch + scratch[Slot.Acknowledged], this.tickOffset, 0, ALL_LANES);
     stint.risesAt = scratch[Slot.Interrupt];
     scratch[Slot.Acknowledged] = NONE;
   }

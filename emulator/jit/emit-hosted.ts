@@ -4,7 +4,7 @@ import type { Bus } from '../core/bus.ts';
 import type { Storage } from '../core/storage.ts';
 import { isStore } from '../cpu/timed-steps.ts';
 import type { BlockTiming } from './block-timing.ts';
-import { emitAcknowledgement, emitReturn } from './emit-interrupt.ts';
+import { emitAcknowledgement, emitControlRead, emitReturn } from './emit-interrupt.ts';
 import { loadRegisters, pushIsOutside, registerWritten } from './emit-operation.ts';
 import { Local } from './frame.ts';
 import type { Instruction } from './instruction.ts';
@@ -44,6 +44,7 @@ export function emitHosted(code: Code, storage: Storage, { last, steps }: BlockT
 
   const mayTick = isStore(operation) && devices.some(({ mapped }) => mapped.device.tickPeriod);
   if (operation === Operation.Eret) emitReturn(code, storage, callHost);
+  else if (operation === Operation.Rdctl) emitControlRead(code, storage, word, cycles, callHost);
   else if (mayTick) emitAcknowledgement(code, storage, cycles, callHost);
   else callHost();
 }

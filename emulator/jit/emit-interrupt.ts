@@ -1,9 +1,10 @@
-// Taking an interrupt, acknowledging a tick and returning, without a call to the host. See Cpu.enterException,
-// Device.tickPeriod and Cpu.runControl.
-import { Register } from '../../assembler/isa/registers.ts';
+// Taking an interrupt, asking its cause, acknowledging a tick and returning, without a call to the host. See
+// Cpu.enterException, Device.tickPeriod and Cpu.runControl.
+import { fieldC, unsigned5 } from '../../assembler/isa/fields.ts';
+import { ControlRegister, Register } from '../../assembler/isa/registers.ts';
 import type { Memory } from '../core/bus.ts';
 import type { Storage } from '../core/storage.ts';
-import { DATA_PRESENTED, IRQ_SAMPLED } from '../cpu/core-model.ts';
+import { DATA_PRESENTED, IPENDING_SAMPLED, IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import {
   BLOCK_SHIFT,
@@ -66,6 +67,36 @@ export function emitInterrupt(cpu: Cpu, code: Code, { sdram, base }: Memory): vo
   code.const(cpu.description.exceptionAddress).set(Local.Target);
 }
 
+/** Pushes the stint's time, `cycles` after the end of the block. */
+const pushTime = (code: Code, storage: Storage, cycles: number): Code =>
+  code.get(Local.Time).loadFrom(slotAddress(storage, Slot.Horizon)).op(Op.Add).with(Op.Add, cycles);
+
+/** The effect of `rdctl`, `cycles` long after its fetch. The lines are known while only the expected tick can be high. */
+export function emitControlRead(
+  code: Code,
+  storage: Storage,
+  word: number,
+  cycles: number,
+  callHost: () => void,
+): void {
+  const at = (slot: Slot): number => slotAddress(storage, slot);
+  const [control, result] = [unsigned5(word), fieldC(word)];
+  const keep = (): Code => code.set(Local.Registers + result).storeLocal(4 * result, Local.Registers + result);
+  if (result === Register.Zero) return;
+  if (control === ControlRegister.Status || control === ControlRegister.Estatus) {
+    code.loadFrom(at(control === ControlRegister.Status ? Slot.Status : Slot.Estatus));
+    keep();
+  } else if (control === ControlRegister.Ipending) {
+    pushTime(code, storage, IPENDING_SAMPLED - cycles).tee(Local.Temporary);
+    code.loadFrom(at(Slot.TicklessHorizon)).op(Op.GeS).loadFrom(at(Slot.TickRegister)).with(Op.LtS, 0);
+    code.op(Op.Or).open(Op.If);
+    callHost();
+    code.op(Op.Else).loadFrom(at(Slot.TickLine)).const(0);
+    code.get(Local.Temporary).loadFrom(at(Slot.Interrupt)).op(Op.GeS).op(Op.Select);
+    keep().end();
+  } else callHost();
+}
+
 /**
  * The effect of a store, `cycles` long after its fetch, to the word at `Local.Offset` of the device `Local.Target`.
  * If a handler is acknowledging the tick that was expected, the store is only noted.
@@ -74,12 +105,7 @@ export function emitAcknowledgement(code: Code, storage: Storage, cycles: number
   const at = (slot: Slot): number => slotAddress(storage, slot);
   code.get(Local.Target).with(Op.Shl, DEVICE_SHIFT).get(Local.Offset).with(Op.ShrU, 2).op(Op.Add);
   code.loadFrom(at(Slot.TickRegister)).op(Op.Ne).loadFrom(at(Slot.Status)).op(Op.Or);
-  code
-    .get(Local.Time)
-    .loadFrom(at(Slot.Horizon))
-    .op(Op.Add)
-    .with(Op.Add, DATA_PRESENTED - cycles)
-    .tee(Local.Temporary);
+  pushTime(code, storage, DATA_PRESENTED - cycles).tee(Local.Temporary);
   code.loadFrom(at(Slot.Interrupt)).op(Op.Sub).loadFrom(at(Slot.TickPeriod)).with(Op.Sub, 1).op(Op.GeU);
   code.op(Op.Or).open(Op.If);
   callHost();

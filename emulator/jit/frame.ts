@@ -18,9 +18,11 @@ export const enum Slot {
   /** When an enabled line is sure to be high. */
   Interrupt,
   // While `Interrupt` is a tick that translated code may acknowledge by itself: the `registerCode` to store to, or -1,
-  // the period, what `OpenHorizon` would be but for the ticks, and the time of the last such store, or -1.
+  // the period, the bit of its line, what `OpenHorizon` would be but for the ticks, and the time of the last such
+  // store, or -1.
   TickRegister,
   TickPeriod,
+  TickLine,
   TicklessHorizon,
   Acknowledged,
   // Control registers.

@@ -62,6 +62,16 @@ function randomCode(random, base, pointers, steady) {
     (at) => [branch(random.pick(BRANCHES.slice(1)), at, anywhere())],
     (at) => [jump('call', at + 2), branch('br', 0, 3), plain(), rType('jmp', 0, RA)],
     (at) => [jump(random.pick(['call', 'jmpi']), at + 1 + random.below(5))],
+    () => [rType('rdctl', register(), 0, 0, random.pick([0, 1, 4, 4]))],
+    // Words near one pointer, as in a stack frame.
+    () => {
+      const pointer = random.pick(POINTERS);
+      const inFrame = () => iType(random.pick(['ldw', 'stw']), register(), pointer, 4 * random.below(12) - 24);
+      const move = () => iType('addi', pointer, pointer, random.pick([-4, 4]));
+      return range(2 + random.below(10)).map(() =>
+        random.pick([inFrame, inFrame, inFrame, plain, steady ? plain : move])(),
+      );
+    },
     (at) => [
       iType('andi', JUMP, register(), random.pick([12, 12, 28, 15])),
       rType('add', JUMP, JUMP, CODE),
@@ -96,7 +106,7 @@ function randomCode(random, base, pointers, steady) {
     () => [iType('ldwio', JUMP, TIMER_BASE, 0), iType('andi', JUMP, JUMP, 1), branch('beq', 2, 0, JUMP, 0)],
     () => [random.chance(0.5) ? random.word() : random.pick([bitsOf('break'), bitsOf('bret'), 0x002af0b0])],
   ];
-  const forms = steady ? uncommon.slice(0, 3) : uncommon.filter(() => random.chance(0.5));
+  const forms = steady ? uncommon.slice(0, 5) : uncommon.filter(() => random.chance(0.5));
   const words = [];
   while (words.length < length) {
     words.push(...random.pick(forms.length && random.chance(0.25) ? forms : common)(words.length));
@@ -106,8 +116,9 @@ function randomCode(random, base, pointers, steady) {
     ...perhaps(0.5, ...range(random.below(6)).map(plain)),
     ...perhaps(0.3, rType('rdctl', register(), 0, 0, random.pick([0, 1, 4]))),
     ...perhaps(steady ? 1 : 0.97, iType('stwio', 0, TIMER_BASE, 0)),
+    ...perhaps(0.3, iType('stwio', ET, TIMER_BASE, DEVICES[0] - TIMER), rType('rdctl', register(), 0, 0, 4)),
     ...perhaps(
-      0.7,
+      0.6,
       iType('ldwio', register(), TIMER_BASE, RS232 - TIMER),
       iType('stwio', 0, TIMER_BASE, KEYS + 12 - TIMER),
       iType('ldwio', register(), TIMER_BASE, JTAG - TIMER),
@@ -127,7 +138,7 @@ export function randomSetup(random, systems, steady) {
   const homes = [memory(), memory()];
   const pointers = () =>
     !steady && random.chance(0.05)
-      ? random.pick([0x80001000, 0x20001400, 0x0c001000, 0x10000000, 0x0b000000, 0x7ffe00, base])
+      ? random.pick([0x80001000, 0x20001400, 0x0c001000, 0x10000000, 0x0b000000, 0x7ffe00, 0x7ffff0, SRAM + 8, base])
       : random.pick(homes) + 0x1000 + 4 * random.below(512);
   const registers = range(32).map((n) => (n ? (random.chance(0.4) ? random.pick(EDGES) : random.word()) : 0));
   for (const pointer of POINTERS) registers[pointer] = pointers();
