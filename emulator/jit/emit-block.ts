@@ -1,20 +1,15 @@
 import { fieldA, fieldB } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import type { Sdram } from '../core/sdram.ts';
-import { Mark, type Storage } from '../core/storage.ts';
+import type { Storage } from '../core/storage.ts';
 import { IRQ_SAMPLED } from '../cpu/core-model.ts';
 import type { Cpu } from '../cpu/cpu.ts';
 import { isAccess, isStore, Operand } from '../cpu/timed-steps.ts';
+import { type AccessGroup, groupAccesses } from './access-groups.ts';
 import { type BlockTiming, Timing } from './block-timing.ts';
+import { pushIsMarked, pushIsOutside, pushOffset } from './emit-address.ts';
 import { emitDeviceCheck } from './emit-hosted.ts';
-import {
-  loadRegisters,
-  pushIsOutside,
-  pushRegister,
-  pushResult,
-  registersRead,
-  registerWritten,
-} from './emit-operation.ts';
+import { loadRegisters, pushRegister, pushResult, registersRead, registerWritten } from './emit-operation.ts';
 import { cutShort, Exit, exitCode, Kind, LEAVE, Local, NEAR_HORIZON, Slot, slotAddress } from './frame.ts';
 import { isHosted, isIndirect, isSwitch, type Window } from './instruction.ts';
 import { Callee, type Code, type Label, Op } from './wasm.ts';
@@ -28,6 +23,7 @@ const ACCESSES = [Op.Load8S, Op.Load8U, Op.Load16S, Op.Load16U, Op.Load, Op.Stor
  */
 export class BlockEmitter {
   private readonly storage: Storage;
+  private readonly groups: readonly AccessGroup[];
   /** Registers whose value is not yet in the storage. */
   private unsaved = 0;
   private variantBits = 0;
@@ -40,15 +36,16 @@ export class BlockEmitter {
     public held: number,
   ) {
     this.storage = cpu.bus.storage;
+    this.groups = groupAccesses(timing.instructions);
   }
 
   /** An indirect jump leaves its destination in `Local.Target`. A hosted instruction is timed, but has no effect yet. */
-  emit(kind: Kind, rowIsOpen: boolean): void {
+  emit(kind: Kind, rowIsOpen: boolean, timeNeeded: number): void {
     const { code, timing } = this;
     const { instructions } = timing;
-    if (kind === Kind.Piece) {
+    if (kind === Kind.Piece && timeNeeded > 0) {
       code.const(instructions[0].pc).set(Local.Target);
-      code.get(Local.Time).with(Op.GtS, -timing.longest);
+      code.get(Local.Time).with(Op.GtS, -timeNeeded);
       this.leaveIf(Exit.OutOfTime, 0, NEAR_HORIZON);
     }
     code.const(0).tee(Local.Extra).set(Local.Variant);
@@ -111,10 +108,8 @@ export class BlockEmitter {
       });
     }
     if (isHosted(instruction)) return;
-    if (isAccess(operation)) {
-      this.saveRegisters();
-      this.emitAccess(index);
-    } else {
+    if (isAccess(operation)) this.emitAccess(index);
+    else {
       if (timing.steps[index].operand === Operand.Cycles) this.emitShiftTime(index);
       if (written) {
         pushResult(code, instruction);
@@ -135,35 +130,35 @@ export class BlockEmitter {
 
   private emitAccess(index: number): void {
     const { code, timing } = this;
-    const { operation, word, windows } = timing.instructions[index];
+    const instruction = timing.instructions[index];
+    const { operation, word, windows } = instruction;
     const op = ACCESSES[operation - Operation.Ldb];
+    const isFirst = this.groups[index][0] === instruction;
+    if (isFirst) this.saveRegisters();
     code.open(Op.Block, windows);
     for (const window of windows) {
       const { memory, base } = window;
-      const isLast = window === windows[windows.length - 1];
       code.open(Op.Block, window);
-      pushIsOutside(code, timing.instructions[index], base, memory.size);
-      if (isLast) this.leaveIf(Exit.Unable, index);
-      else code.branch(Op.BrIf, window);
-
-      if (isStore(operation)) {
-        code
-          .get(Local.Offset)
-          .with(Op.ShrU, 2)
-          .memory(Op.Load8U, this.storage.marks.byteOffset + memory.start / 4);
-        code.with(Op.Ne, Mark.Plain);
-        this.leaveIf(Exit.Unable, index);
-        pushRegister(code.get(Local.Offset), fieldB(word)).memory(op, memory.start);
-      } else {
-        code
-          .get(Local.Offset)
-          .memory(op, memory.start)
-          .set(Local.Registers + fieldB(word));
-      }
+      if (isFirst) this.emitAddressCheck(index, window);
+      pushOffset(code, instruction, base).tee(Local.Offset);
+      if (isStore(operation)) pushRegister(code, fieldB(word)).memory(op, memory.start);
+      else code.memory(op, memory.start).set(Local.Registers + fieldB(word));
       if (timing.steps[index].operand !== Operand.None) this.emitAccessTime(index, window);
       code.branch(Op.Br, windows).end();
     }
     code.end();
+  }
+
+  /** Goes on to the next window, or leaves, unless all of a group can be made in this one. */
+  private emitAddressCheck(index: number, window: Window): void {
+    const { code } = this;
+    const group = this.groups[index];
+    pushIsOutside(code, group, window.base, window.memory.size);
+    if (window === group[0].windows.at(-1)) this.leaveIf(Exit.Unable, index);
+    else code.branch(Op.BrIf, window);
+    if (!group.some(({ operation }) => isStore(operation))) return;
+    pushIsMarked(code, this.storage, group, window);
+    this.leaveIf(Exit.Unable, index);
   }
 
   /** Notes an access for a replay, and adds what it costs beyond the usual. */

@@ -4,8 +4,9 @@ import type { Bus } from '../core/bus.ts';
 import type { Storage } from '../core/storage.ts';
 import { isStore } from '../cpu/timed-steps.ts';
 import type { BlockTiming } from './block-timing.ts';
+import { pushIsOutside } from './emit-address.ts';
 import { emitAcknowledgement, emitControlRead, emitReturn } from './emit-interrupt.ts';
-import { loadRegisters, pushIsOutside, registerWritten } from './emit-operation.ts';
+import { loadRegisters, registerWritten } from './emit-operation.ts';
 import { Local } from './frame.ts';
 import type { Instruction } from './instruction.ts';
 import { Callee, type Code, Op } from './wasm.ts';
@@ -18,7 +19,7 @@ export function emitDeviceCheck(code: Code, bus: Bus, access: Instruction, leave
   code.open(Op.Block, access.devices);
   for (const { mapped, base } of access.devices) {
     code.const(bus.devices.indexOf(mapped)).set(Local.Target);
-    pushIsOutside(code, access, base, mapped.size).op(Op.Eqz).branch(Op.BrIf, access.devices);
+    pushIsOutside(code, [access], base, mapped.size).op(Op.Eqz).branch(Op.BrIf, access.devices);
   }
   leave();
   code.end();

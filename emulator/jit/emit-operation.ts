@@ -2,7 +2,7 @@
 import { fieldA, fieldB, fieldC, signed16, unsigned16 } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
-import { accessSize, isAccess, isStore } from '../cpu/timed-steps.ts';
+import { isAccess, isStore } from '../cpu/timed-steps.ts';
 import { Local } from './frame.ts';
 import { type Instruction, isConditional } from './instruction.ts';
 import { type Code, Op } from './wasm.ts';
@@ -68,17 +68,6 @@ export function loadRegisters(code: Code, registers: number): void {
 
 export const pushRegister = (code: Code, register: number): Code =>
   register === Register.Zero ? code.const(0) : code.get(Local.Registers + register);
-
-/** Pushes whether an access is misaligned or misses a range, and leaves its place there in `Local.Offset`. */
-export function pushIsOutside(code: Code, { operation, word }: Instruction, base: number, size: number): Code {
-  const sizeShift = Math.log2(accessSize(operation));
-  pushRegister(code, fieldA(word))
-    .with(Op.Add, signed16(word) - base)
-    .tee(Local.Offset);
-  // The rotation makes a misaligned address one that is out of range.
-  if (sizeShift) code.with(Op.Rotr, sizeShift);
-  return code.with(Op.GeU, size >>> sizeShift);
-}
 
 /** Pushes the result of an instruction that is no load or store: for a branch its condition, and for a call its link. */
 export function pushResult(code: Code, { operation, word, pc }: Instruction): void {

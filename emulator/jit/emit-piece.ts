@@ -15,6 +15,7 @@ import { registersHeldIn } from './held-registers.ts';
 import { codeMemoryAt, isConditional, isHosted, isIndirect, isSwitch } from './instruction.ts';
 import { blocksOf, isLoop, type Layout, type Loop, type Part } from './layout.ts';
 import { type Block, lastOf } from './piece.ts';
+import { planTimeChecks } from './time-checks.ts';
 import { Code, type Label, Op } from './wasm.ts';
 
 /** A jump with more expected targets than this goes through a table, if they lie within so many words. */
@@ -32,6 +33,7 @@ export class PieceEmitter {
   private readonly memory: Memory;
   private readonly codeMemories: readonly Memory[];
   private readonly handlerMemories: readonly Memory[];
+  private readonly timeNeeded: ReadonlyMap<Block, number>;
   /** The registers in locals at the end of each block. */
   private readonly heldAfter = new Map<Block, number>();
 
@@ -43,6 +45,7 @@ export class PieceEmitter {
   ) {
     this.storage = cpu.bus.storage;
     this.memory = this.timingOf(layout.blocks[0]).code;
+    this.timeNeeded = planTimeChecks(layout, (block) => this.timingOf(block));
     this.codeMemories = cpu.bus.memories.filter(({ isAlias }) => !isAlias);
     const handlerMemory = codeMemoryAt(cpu, cpu.description.exceptionAddress);
     this.handlerMemories = handlerMemory ? [handlerMemory] : [];
@@ -124,7 +127,7 @@ export class PieceEmitter {
     const shared = (registers: number, from: Block): number => registers & (this.heldAfter.get(from) ?? 0);
     const held = isDoor ? heldAtDoors : block.predecessors.reduce(shared, -1);
     const emitter = new BlockEmitter(this.cpu, code, timing, held);
-    emitter.emit(kind, !isDoor && this.rowIsOpen(block));
+    emitter.emit(kind, !isDoor && this.rowIsOpen(block), this.timeNeeded.get(block) ?? 0);
     const last = lastOf(block);
     if (isHosted(last)) emitHosted(code, this.storage, timing, heldAtDoors);
     this.heldAfter.set(block, isHosted(last) ? heldAtDoors : emitter.held);
