@@ -28,6 +28,14 @@ interface Translation {
 
 type Reader = (memory: Memory, pc: number) => Instruction | undefined;
 
+/** What will become one module. */
+interface Batch {
+  readonly read: Reader;
+  readonly bodies: Code[];
+  /** An entry for each block in it. */
+  readonly covered: Set<number>;
+}
+
 const slotOf = (link: number): number => link & ((1 << DOOR_SHIFT) - 1);
 
 /** The translated code, and the words that it was made from. */
@@ -75,43 +83,21 @@ export class CodeCache {
 
   /** Translates the code at each entry. The root of a translation stands for making that again. */
   add(entries: readonly number[], read: Reader): void {
-    const { cpu, storage, table } = this;
-    const firstSlot = table.length;
-    const bodies: Code[] = [];
     const outdated = entries.flatMap((entry) => this.byRoot.get(entry) ?? []);
     for (const translation of outdated) this.drop(translation);
-    // A stub covers what follows it, so the lowest comes first.
-    const stubs = entries.filter((entry) => kindOf(entry) === Kind.Stub).sort((a, b) => addressOf(a) - addressOf(b));
-    const roots = new Set(
+    const batch: Batch = { read, bodies: [], covered: new Set() };
+    const pieces = new Set(
       [...outdated.map(({ root }) => root), ...entries].filter((entry) => kindOf(entry) === Kind.Piece),
     );
-    const covered = new Set<number>();
-    const translate = (root: number): readonly Block[] => {
-      const [pc, kind] = [addressOf(root), kindOf(root)];
-      const memory = codeMemoryAt(cpu, pc);
-      const slot = firstSlot + bodies.length;
-      if (!memory || slot > MAX_FUNCTIONS || covered.has(root | 0) || this.linkTo(pc, kind)) return [];
-      const blocks = (kind === Kind.Stub ? findStub : findPiece)(pc, {
-        memory,
-        read: (at) => read(memory, at),
-        isTaken: (at) => this.linkTo(at, Kind.Piece) !== 0,
-      });
-      if (blocks.length) bodies.push(this.install(root, slot, memory, layOut(kind, blocks)));
-      for (const block of blocks) covered.add(block.pc | kind);
-      return blocks;
-    };
-    for (const root of roots) {
-      const blocks = translate(root);
+    for (const root of pieces) {
+      const blocks = this.translate(root, batch);
       const next = blocks.length ? continuationOf(blocks) : undefined;
-      if (next !== undefined) roots.add(next | 0);
+      if (next !== undefined) pieces.add(next | 0);
     }
-    stubs.forEach(translate);
-    if (!bodies.length) return;
-    table.grow(bodies.length);
-    const contents = { helpers: emitHelpers(storage), bodies, locals: LOCAL_COUNT, firstSlot };
-    const enter = compile(contents, this.imports);
-    // A call that always has the same target is the quickest way in.
-    if (this.modules++ === 0) this.enter = enter;
+    // A stub covers what follows it, so the lowest comes first.
+    const stubs = entries.filter((entry) => kindOf(entry) === Kind.Stub).sort((a, b) => addressOf(a) - addressOf(b));
+    for (const root of stubs) this.translate(root, batch);
+    if (batch.bodies.length) this.addModule(batch.bodies);
   }
 
   /** Forgets the code made from any of `count` words that is no longer what it was. */
@@ -134,6 +120,30 @@ export class CodeCache {
   forgetAll(): void {
     for (const index of this.sources.keys()) this.forget(index, () => {});
     forgetCosts(this.storage.scratch);
+  }
+
+  /** Returns the blocks that it has added to the batch: none if there is code for the root already, or no room. */
+  private translate(root: number, { read, bodies, covered }: Batch): readonly Block[] {
+    const [pc, kind] = [addressOf(root), kindOf(root)];
+    const memory = codeMemoryAt(this.cpu, pc);
+    const slot = this.table.length + bodies.length;
+    if (!memory || slot > MAX_FUNCTIONS || covered.has(root | 0) || this.linkTo(pc, kind)) return [];
+    const blocks = (kind === Kind.Stub ? findStub : findPiece)(pc, {
+      memory,
+      read: (at) => read(memory, at),
+      isTaken: (at) => this.linkTo(at, Kind.Piece) !== 0,
+    });
+    if (blocks.length) bodies.push(this.install(root, slot, memory, layOut(kind, blocks)));
+    for (const block of blocks) covered.add(block.pc | kind);
+    return blocks;
+  }
+
+  private addModule(bodies: readonly Code[]): void {
+    const firstSlot = this.table.grow(bodies.length);
+    const contents = { helpers: emitHelpers(this.storage), bodies, locals: LOCAL_COUNT, firstSlot };
+    const enter = compile(contents, this.imports);
+    // A call that always has the same target is the quickest way in.
+    if (this.modules++ === 0) this.enter = enter;
   }
 
   /** Gives its blocks numbers and its doors links, and returns its code. */
