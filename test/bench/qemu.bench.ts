@@ -10,12 +10,15 @@ import { check, PROGRAMS, round, runProgram, SRAM, WORK } from './measure.ts';
 const TURNS = Number(process.env.TURNS ?? 3);
 /** It leaves room for the handler. */
 const SDRAM = '0x400';
-const expected = JSON.parse(readFileSync(join(PROGRAMS, 'expected.json'), 'utf8'));
+const resultsIn = (file) => JSON.parse(readFileSync(join(PROGRAMS, file), 'utf8'));
+/** The second set is of shapes that are hard to translate well, and has a table of its own. */
+const SETS = ['expected.json', 'expected-hard.json'].map(resultsIn);
+const expected = Object.assign({}, ...SETS);
 
 /** The data gets pages of its own, or QEMU would take each store for a change to the code. */
 function timeQemu(name) {
   const sources = ['start-linux.s', `${name}.s`].map((path) => ({ path, content: readFileSync(join(PROGRAMS, path)) }));
-  const { program } = toolchain.build(sources, { textBase: 0x10000, dataBase: 0x20000 });
+  const { program } = toolchain.build(sources, { textBase: 0x10000, dataBase: 0x80000 });
   const elf = join(WORK, `${name}.elf`);
   writeFileSync(elf, writeImage(program, 'elf'));
   chmodSync(elf, 0o755);
@@ -39,8 +42,7 @@ function bestOf(timers) {
   return timers.map((_, i) => turns.map((turn) => turn[i]).reduce((a, b) => (a.seconds <= b.seconds ? a : b)));
 }
 
-const rows = {};
-for (const name of process.env.QEMU?.split(',') ?? Object.keys(expected)) {
+function measure(name) {
   const [qemu, ...ours] = bestOf([
     () => timeQemu(name),
     ...[SRAM, SDRAM].flatMap((base) => ['start.s', 'start-timer.s'].map((start) => () => timeOurs(name, base, start))),
@@ -50,7 +52,7 @@ for (const name of process.env.QEMU?.split(',') ?? Object.keys(expected)) {
   for (const ticking of [sramTicking, sdramTicking, fullHandler]) {
     check(ticking.instructions > sram.instructions + 100_000, `${name} was not interrupted`);
   }
-  rows[name] = {
+  return {
     'QEMU, s': qemu.seconds,
     'SRAM, s': sram.seconds,
     'SRAM / QEMU': sram.seconds / qemu.seconds,
@@ -61,11 +63,18 @@ for (const name of process.env.QEMU?.split(',') ?? Object.keys(expected)) {
     MB: Math.max(...ours.map(({ megabytes }) => megabytes)),
   };
 }
+
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
-const all = Object.values(rows);
-rows['geometric mean'] = mapValues(
-  all[0],
-  (_, column) => all.reduce((product, row) => product * row[column], 1) ** (1 / all.length),
-);
-console.table(mapValues(rows, (row) => mapValues(row, (value) => round(value))));
+
+for (const set of SETS) {
+  const names = Object.keys(set).filter((name) => process.env.QEMU?.split(',').includes(name) ?? true);
+  if (names.length === 0) continue;
+  const rows = Object.fromEntries(names.map((name) => [name, measure(name)]));
+  const all = Object.values(rows);
+  rows['geometric mean'] = mapValues(
+    all[0],
+    (_, column) => all.reduce((product, row) => product * row[column], 1) ** (1 / all.length),
+  );
+  console.table(mapValues(rows, (row) => mapValues(row, (value) => round(value))));
+}

@@ -12,7 +12,7 @@ test('seeded random programs give the same state and cycle on both engines', () 
 });
 
 const benchSource = (name) => readFileSync(new URL(`../bench/programs/${name}.s`, import.meta.url), 'utf8');
-const COMPILED = ['sieve', 'crc', 'sort', 'calls', 'dispatch'];
+const COMPILED = ['sieve', 'crc', 'sort', 'calls', 'dispatch', 'life', 'hash'];
 
 test.each(COMPILED.flatMap((name) => [0x08000000, 0x400].map((base) => [name, base])))(
   'compiled code under a fast timer stays translated, and ends as it does interpreted: %s at %i',
@@ -32,6 +32,18 @@ test.each(COMPILED.flatMap((name) => [0x08000000, 0x400].map((base) => [name, ba
     expect(fast.translator.translated / fast.cpu.state.instructions).toBeGreaterThan(0.9);
   },
 );
+
+test('a program with no hot spot is translated about once, in few modules', () => {
+  const sources = ['start', 'wide'].map((name) => ({ path: `${name}.s`, content: benchSource(name) }));
+  const machine = new Machine();
+  machine.load(toolchain.build(sources, { textBase: 0x08000000 }).program);
+  machine.run({ untilCycle: 2_000_000_000 });
+  const { runner, translated } = machine.translator;
+  const copies = runner.cache.blocks.flatMap(({ instructions }) => instructions.map(({ pc }) => pc));
+  expect(translated / machine.cpu.state.instructions).toBeGreaterThan(0.9);
+  expect(copies.length / new Set(copies).size).toBeLessThan(1.5);
+  expect(runner.cache.modules).toBeLessThan(20);
+});
 
 test('a program that keeps making new code soon stops being compiled', () => {
   const machine = new Machine();
