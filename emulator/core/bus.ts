@@ -30,6 +30,8 @@ export interface Raiser {
 
 export const UNMAPPED_VALUE = -1;
 
+const NO_RAISERS: readonly Raiser[] = [];
+
 /** Finds what answers at an address, and gathers the interrupt lines. */
 export class Bus {
   readonly storage: Storage;
@@ -122,6 +124,8 @@ export class Bus {
   }
 
   devicesOn(lines: number): readonly Raiser[] {
+    // A handler runs with none, and must not cost the program its list.
+    if (lines === 0) return NO_RAISERS;
     if (lines !== this.raisersOf) {
       this.raisersOf = lines;
       this.raisers = this.devices.flatMap(({ irq, device }) =>

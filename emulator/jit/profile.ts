@@ -2,6 +2,7 @@ import { fieldA } from '../../assembler/isa/fields.ts';
 import { Register } from '../../assembler/isa/registers.ts';
 import type { Memory } from '../core/bus.ts';
 import type { Cpu } from '../cpu/cpu.ts';
+import { Kind, kindOf } from './frame.ts';
 import type { DeviceWindow, Instruction, Window } from './instruction.ts';
 
 /** How often an address is reached before it is translated. Each time its code is overwritten multiplies that. */
@@ -15,6 +16,8 @@ const BATCHES_TO_DOUBLE = 12;
 /** A batch counts as so many if little translated code has run since the one before. */
 const IDLE_BATCH = 4;
 const LITTLE = 200_000;
+/** Interrupts fall all over a large program, and a stub for each place would cost more than it saves. */
+const STUBS_TO_DOUBLE = 32;
 const MAX_WINDOWS = 3;
 const MAX_TARGETS = 16;
 /** A table that outgrows this starts again. */
@@ -39,6 +42,7 @@ export class Profile {
   /** No entry is hot with less. */
   private leastHeat = 1;
   private batches = 0;
+  private stubs = 0;
   private translated = 0;
   /** Where the latest surprising access went. */
   private latest: Window | undefined;
@@ -52,7 +56,7 @@ export class Profile {
     const heat = (this.heat.get(entry) ?? 0) + 1;
     const isHot = heat >= this.heatNeeded(entry);
     record(this.heat, entry, isHot ? 0 : heat);
-    if (isHot) this.hot.add(entry);
+    if (isHot) this.choose(entry);
   }
 
   /** Empties `hot`, and returns its first entries. `translated` counts the instructions that have run as WebAssembly. */
@@ -60,7 +64,7 @@ export class Profile {
     // What is nearly hot comes along, or a large program would need a module for each of its routines.
     for (const [entry, heat] of this.heat) {
       if (heat < NEARLY_HOT * this.heatNeeded(entry)) continue;
-      this.hot.add(entry);
+      this.choose(entry);
       this.heat.delete(entry);
     }
     const entries = [...this.hot].slice(0, most);
@@ -73,7 +77,7 @@ export class Profile {
 
   /** Memory has been changed from outside, perhaps for a new program, which should not pay for the last one. */
   forgive(): void {
-    this.batches = 0;
+    this.batches = this.stubs = 0;
     this.leastHeat = 1;
   }
 
@@ -135,8 +139,14 @@ export class Profile {
     return this.windows.get(pc) ?? [guess ?? { memory: code, base: code.base | 0 }];
   }
 
+  private choose(entry: number): void {
+    if (kindOf(entry) === Kind.Stub && !this.eager && !this.hot.has(entry)) this.stubs++;
+    this.hot.add(entry);
+  }
+
   private heatNeeded(entry: number): number {
-    return Math.max(this.thresholdOf(entry), this.leastHeat);
+    const leastForStub = this.stubs ? HOT * 2 ** Math.floor(this.stubs / STUBS_TO_DOUBLE) : 0;
+    return Math.max(this.thresholdOf(entry), this.leastHeat, kindOf(entry) === Kind.Stub ? leastForStub : 0);
   }
 
   private thresholdOf(entry: number): number {
