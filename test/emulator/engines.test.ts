@@ -12,13 +12,14 @@ test('seeded random programs give the same state and cycle on both engines', () 
 });
 
 const benchSource = (name) => readFileSync(new URL(`../bench/programs/${name}.s`, import.meta.url), 'utf8');
+const FAST_TIMER = benchSource('start-timer').replace('49999', '2999');
 const COMPILED = ['sieve', 'crc', 'sort', 'calls', 'dispatch', 'life', 'hash'];
 
 test.each(COMPILED.flatMap((name) => [0x08000000, 0x400].map((base) => [name, base])))(
   'compiled code under a fast timer stays translated, and ends as it does interpreted: %s at %i',
   (name, textBase) => {
     const sources = [
-      { path: 'start.s', content: benchSource('start-timer').replace('49999', '2999') },
+      { path: 'start.s', content: FAST_TIMER },
       { path: 'bench.s', content: benchSource(name) },
     ];
     const { program } = toolchain.build(sources, { textBase });
@@ -33,8 +34,14 @@ test.each(COMPILED.flatMap((name) => [0x08000000, 0x400].map((base) => [name, ba
   },
 );
 
-test('a program with no hot spot is translated about once, in few modules', () => {
-  const sources = ['start', 'wide'].map((name) => ({ path: `${name}.s`, content: benchSource(name) }));
+test.each([
+  ['no timer', benchSource('start')],
+  ['a fast timer', FAST_TIMER],
+])('a program with no hot spot is translated about once, in few modules: %s', (_, start) => {
+  const sources = [
+    { path: 'start.s', content: start },
+    { path: 'wide.s', content: benchSource('wide') },
+  ];
   const machine = new Machine();
   machine.load(toolchain.build(sources, { textBase: 0x08000000 }).program);
   machine.run({ untilCycle: 2_000_000_000 });
