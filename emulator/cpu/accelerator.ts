@@ -2,8 +2,10 @@ export const NO_JUMP = -1;
 
 /** Something that can run some stretches of a program faster than the interpreter. Times are those of the core's stint. */
 export interface Accelerator {
-  /** From this time on it wants an offer after each jump, and after the instruction that follows its own run. */
+  /** From this time on it wants an offer after each jump. */
   readonly nextOffer: number;
+  /** It then also wants one after the next instruction, whatever that is. */
+  readonly isSeeking: boolean;
   // After an offer that it took: the next instruction, when that starts, and how many it ran.
   readonly pc: number;
   readonly time: number;

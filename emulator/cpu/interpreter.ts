@@ -95,9 +95,8 @@ export class Interpreter implements Engine {
         time = (time + fetcher.plainWaits + owed) | 0;
         owed = 0;
       } else {
-        const accelerated = time >= offerAt && accelerator?.offer(pc, time, from);
         if (accelerator !== undefined) {
-          if (accelerated) {
+          if (time >= offerAt && accelerator.offer(pc, time, from)) {
             pc = accelerator.pc | 0;
             started = time = accelerator.time | 0;
             count = (count + accelerator.count) | 0;
@@ -110,7 +109,7 @@ export class Interpreter implements Engine {
         if (stop !== undefined) break;
         word = fetcher.word | 0;
         time = (time + fetcher.waits) | 0;
-        horizon = accelerated && time >= offerAt ? 0 : fetcher.horizon | 0;
+        horizon = time >= offerAt && accelerator?.isSeeking ? 0 : fetcher.horizon | 0;
       }
 
       const decoded = decoder[(word & 63) | ((word >> 5) & 0xfc0)];

@@ -2,7 +2,7 @@
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Kind } from './frame.ts';
 import { isConditional } from './instruction.ts';
-import { type Block, LONG_BLOCK, lastOf } from './piece.ts';
+import { type Block, lastOf } from './piece.ts';
 
 /** A door costs each pass a little, so an innermost loop of up to so many instructions has only those it must. */
 const TIGHT_LOOP = 48;
@@ -88,7 +88,7 @@ function isDoor(block: Block, loop: Loop | undefined): boolean {
   if (loop && predecessors.some((from) => !loop.blocks.includes(from))) return true;
   if (loop && isTight(loop)) return false;
   // A stub goes on to a stub when it does not jump, so straight code needs a door only now and then.
-  return predecessors.some((from) => lastOf(from).pc + 4 !== pc || from.instructions.length >= LONG_BLOCK);
+  return predecessors.some((from) => lastOf(from).pc + 4 !== pc || from.isFull);
 }
 
 /** The first of the blocks is always a door. */

@@ -14,6 +14,8 @@ const MANY_VARIANT_BITS = 12;
 export interface Block {
   readonly pc: number;
   readonly instructions: readonly Instruction[];
+  /** It is as long, or as varied in its timing, as a block should be. */
+  readonly isFull: boolean;
   /** The blocks that it leads to, by address. It leaves the piece for any other. */
   readonly successors: Map<number, Block>;
   readonly predecessors: Block[];
@@ -73,14 +75,15 @@ function explore(
 
 function blockAt(start: number, found: Found, memory: Memory, isLeader: (pc: number) => boolean): Block {
   const instructions: Instruction[] = [];
+  let fullness = 0;
   for (let pc = start, bits = 0; found.has(pc); pc += 4) {
     const instruction = found.get(pc) as Instruction;
     bits += memory.sdram ? variantBits(instruction) : 0;
-    const fullness = Math.max(instructions.push(instruction) / LONG_BLOCK, bits / MANY_VARIANT_BITS);
+    fullness = Math.max(instructions.push(instruction) / LONG_BLOCK, bits / MANY_VARIANT_BITS);
     if (isTransfer(instruction.operation) || isHosted(instruction) || fullness >= 1.7) break;
     if ((isLeader(pc + 4) || fullness >= 1) && !holdsOn(instruction, memory)) break;
   }
-  return { pc: start, instructions, successors: new Map(), predecessors: [] };
+  return { pc: start, instructions, isFull: fullness >= 1, successors: new Map(), predecessors: [] };
 }
 
 function link(blocks: ReadonlyMap<number, Block>, nextOf: (last: Instruction) => readonly number[]): Block[] {

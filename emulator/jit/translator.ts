@@ -23,6 +23,8 @@ const MOST_PATIENT = 4;
 /** Entering and leaving translated code costs about as much as interpreting this many instructions. */
 const ENTRY_COST = 8;
 const MAX_CREDIT = 256;
+/** Straight code has no jump to bring an offer, so after an interrupt it looks for a door at this many instructions. */
+const SEEK = 64;
 
 /** Decides what to translate and when to run it. The interpreter runs everything in between. */
 export class Translator implements Accelerator {
@@ -30,6 +32,7 @@ export class Translator implements Accelerator {
   time = 0;
   count = 0;
   nextOffer = 0;
+  isSeeking = false;
   /** How many instructions have run as WebAssembly. */
   translated = 0;
 
@@ -46,6 +49,7 @@ export class Translator implements Accelerator {
   private credit = 0;
   /** Translated code has just left an instruction to the interpreter, and should go on after it. */
   private resuming = false;
+  private seeking = 0;
 
   /** An eager one translates all that it meets, at once. */
   constructor(
@@ -78,8 +82,11 @@ export class Translator implements Accelerator {
 
   offer(pc: number, time: number, from: number): boolean {
     const jumped = from !== NO_JUMP;
+    const wasSeeking = this.seeking > 0;
+    this.isSeeking = wasSeeking && --this.seeking > 0;
     if (time >= this.cpu.stint.undisturbedUntil) return false;
     let link = this.pieceAt(pc);
+    if (wasSeeking && link === 0 && !jumped) return false;
     if (jumped && link === 0) this.noteJump(this.instructionAt(from), pc);
     if (link === 0 && (jumped || this.resuming || (this.eager && !this.runner))) this.warm(pc, Kind.Piece);
     this.resuming = false;
@@ -96,6 +103,8 @@ export class Translator implements Accelerator {
     this.time = runner.time;
     this.count = runner.count;
     this.translated += runner.count;
+    this.isSeeking = true;
+    this.seeking = 0;
     this.learnFrom(runner);
     return true;
   }
@@ -110,6 +119,7 @@ export class Translator implements Accelerator {
       const { limit, quietUntil } = cpu.stint;
       // The end of a stint comes too seldom to repay a stub.
       if ((quietUntil < limit || this.eager) && cache.linkTo(pc, Kind.Stub) === 0) this.warm(pc, Kind.Stub);
+      if (quietUntil < limit) this.seeking = SEEK;
       this.nextOffer = Math.min(limit, quietUntil, time + block.longest);
       this.searching = SEARCH;
       this.rest = FIRST_REST;
@@ -123,6 +133,7 @@ export class Translator implements Accelerator {
       else this.resuming = true;
     } else {
       this.resuming = !this.warm(pc, kindAfter(exit));
+      if (exit === Exit.Resumed && !this.resuming) this.seeking = SEEK;
       const mayGuess = exit === Exit.Jumped && !this.resuming && kindOf(entry) === Kind.Piece;
       if (mayGuess && this.noteJump(block.last, pc)) profile.warm(entry);
     }

@@ -14,13 +14,14 @@ const LONGEST_STINT = 2 ** 28;
 
 /**
  * Reports every instruction boundary, at a fraction of the cost of single steps. It stands in the
- * translator's place in an interpreter of its own, takes every offer, and runs nothing itself.
+ * translator's place in an interpreter of its own, wants an offer after each instruction, and runs nothing itself.
  */
 export class BoundaryRunner implements Accelerator {
   pc = 0;
   time = 0;
   readonly count = 0;
   readonly nextOffer = 0;
+  readonly isSeeking = true;
   private readonly interpreter: Interpreter;
   private epoch = 0;
   private length = 0;
@@ -54,7 +55,6 @@ export class BoundaryRunner implements Accelerator {
     return undefined;
   }
 
-  /** Only an offer that is taken is followed by one at the very next instruction. */
   offer(pc: number, time: number): boolean {
     // An unused encoding is fetched twice.
     if (time !== this.reported) this.hasEnded = this.listener.atBoundary(pc >>> 0, this.epoch + time);

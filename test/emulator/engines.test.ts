@@ -13,37 +13,48 @@ test('seeded random programs give the same state and cycle on both engines', () 
 
 const benchSource = (name) => readFileSync(new URL(`../bench/programs/${name}.s`, import.meta.url), 'utf8');
 const FAST_TIMER = benchSource('start-timer').replace('49999', '2999');
-const COMPILED = ['sieve', 'crc', 'sort', 'calls', 'dispatch', 'life', 'hash'];
+const COMPILED = ['sieve', 'crc', 'sort', 'calls', 'dispatch', 'life'];
 
-test.each(COMPILED.flatMap((name) => [0x08000000, 0x400].map((base) => [name, base])))(
+const BASES = [0x08000000, 0x400];
+
+function loaded(start, name, textBase, options = {}) {
+  const sources = [
+    { path: 'start.s', content: start },
+    { path: 'bench.s', content: benchSource(name) },
+  ];
+  const machine = new Machine(undefined, options);
+  machine.load(toolchain.build(sources, { textBase }).program);
+  return machine;
+}
+
+test.each(COMPILED.flatMap((name) => BASES.map((base) => [name, base])))(
   'compiled code under a fast timer stays translated, and ends as it does interpreted: %s at %i',
   (name, textBase) => {
-    const sources = [
-      { path: 'start.s', content: FAST_TIMER },
-      { path: 'bench.s', content: benchSource(name) },
-    ];
-    const { program } = toolchain.build(sources, { textBase });
-    const [plain, fast] = [{ engine: 'interpreter' }, {}].map((options) => {
-      const machine = new Machine(undefined, options);
-      machine.load(program);
-      machine.run({ untilCycle: 100_000_000 });
-      return machine;
-    });
+    const [plain, fast] = [{ engine: 'interpreter' }, {}].map((options) => loaded(FAST_TIMER, name, textBase, options));
+    for (const machine of [plain, fast]) machine.run({ untilCycle: 100_000_000 });
     deepStrictEqual(fast.snapshot(), plain.snapshot());
     expect(fast.translator.translated / fast.cpu.state.instructions).toBeGreaterThan(0.9);
   },
 );
 
+test.each(BASES)('long straight code is soon translated again after each interrupt, at %i', (textBase) => {
+  const start = benchSource('start-timer');
+  const [plain, fast] = [{ engine: 'interpreter' }, {}].map((options) => loaded(start, 'hash', textBase, options));
+  const interpreted = () => fast.cpu.state.instructions - fast.translator.translated;
+  // With one jump in a thousand instructions, it is slow to become hot.
+  fast.run({ untilCycle: 100_000_000 });
+  const before = interpreted();
+  for (const machine of [plain, fast]) machine.run({ untilCycle: 200_000_000 });
+  deepStrictEqual(fast.snapshot(), plain.snapshot());
+  const ticks = 100_000_000 / 50_000;
+  expect((interpreted() - before) / ticks).toBeLessThan(40);
+});
+
 test.each([
   ['no timer', benchSource('start')],
   ['a fast timer', FAST_TIMER],
 ])('a program with no hot spot is translated about once, in few modules: %s', (_, start) => {
-  const sources = [
-    { path: 'start.s', content: start },
-    { path: 'wide.s', content: benchSource('wide') },
-  ];
-  const machine = new Machine();
-  machine.load(toolchain.build(sources, { textBase: 0x08000000 }).program);
+  const machine = loaded(start, 'wide', 0x08000000);
   machine.run({ untilCycle: 2_000_000_000 });
   const { runner, translated } = machine.translator;
   const copies = runner.cache.blocks.flatMap(({ instructions }) => instructions.map(({ pc }) => pc));
