@@ -1,5 +1,5 @@
 const WASM_PAGE = 0x10000;
-const SCRATCH_PAGES = 33;
+const SCRATCH_PAGES = 129;
 /** The words in a page of a snapshot. */
 const PAGE_WORDS = 0x1000;
 

@@ -5,7 +5,7 @@ import { NEVER } from '../cpu/stint.ts';
 import { isSettled, SETTLED_FROM, Slot, slotAddress, UNSETTLED } from './frame.ts';
 import { Callee, Code, Op } from './wasm.ts';
 
-const INDEX_BITS = 16;
+const INDEX_BITS = 18;
 /** A cost can be kept in two places, each found with its own multipliers for the block and the variant. */
 const WAYS = [
   [0x9e3779b1, 0x85ebca6b],
