@@ -9,13 +9,16 @@ import type { DeviceWindow, Instruction, Window } from './instruction.ts';
 const HOT = 32;
 const STALE_FACTOR = 4;
 const HOTTEST = 2 ** 20;
-/** An entry with this share of the heat that it needs joins a batch that is made anyway. */
+/** An entry with this share of the heat that it needs joins a batch that is made anyway, unless that is full. */
 const NEARLY_HOT = 1 / 2;
+const FULL_BATCH = 512;
 /** It also doubles after so many batches. Compiled code is freed late, so a program that keeps making more must be slowed. */
 const BATCHES_TO_DOUBLE = 12;
 /** A batch counts as so many if little translated code has run since the one before. */
 const IDLE_BATCH = 4;
 const LITTLE = 200_000;
+/** It counts as one more for so many of its entries. */
+const ENTRIES_PER_BATCH = 64;
 /** Interrupts fall all over a large program, and a stub for each place would cost more than it saves. */
 const STUBS_TO_DOUBLE = 32;
 const MAX_WINDOWS = 3;
@@ -61,15 +64,11 @@ export class Profile {
 
   /** Empties `hot`, and returns its first entries. `translated` counts the instructions that have run as WebAssembly. */
   takeBatch(most: number, translated: number): number[] {
-    // What is nearly hot comes along, or a large program would need a module for each of its routines.
-    for (const [entry, heat] of this.heat) {
-      if (heat < NEARLY_HOT * this.heatNeeded(entry)) continue;
-      this.choose(entry);
-      this.heat.delete(entry);
-    }
+    const hasPaid = translated - this.translated >= LITTLE;
+    if (hasPaid || this.batches === 0) this.chooseNearlyHot();
     const entries = [...this.hot].slice(0, most);
     this.hot.clear();
-    this.batches += translated - this.translated < LITTLE ? IDLE_BATCH : 1;
+    this.batches += (hasPaid ? 1 : IDLE_BATCH) + Math.floor(entries.length / ENTRIES_PER_BATCH);
     this.translated = translated;
     if (!this.eager) this.leastHeat = Math.min(HOTTEST, HOT * 2 ** Math.floor(this.batches / BATCHES_TO_DOUBLE));
     return entries;
@@ -137,6 +136,16 @@ export class Profile {
     const isSteady = base === Register.Sp || base === Register.Gp;
     const guess = isSteady ? this.windowAt(this.cpu.registers[base] - 4) : this.latest;
     return this.windows.get(pc) ?? [guess ?? { memory: code, base: code.base | 0 }];
+  }
+
+  /** Without this, a large program would need a module for each of its routines. */
+  private chooseNearlyHot(): void {
+    for (const [entry, heat] of this.heat) {
+      if (this.hot.size >= FULL_BATCH) break;
+      if (heat < NEARLY_HOT * this.heatNeeded(entry)) continue;
+      this.choose(entry);
+      this.heat.delete(entry);
+    }
   }
 
   private choose(entry: number): void {
