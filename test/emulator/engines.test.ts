@@ -74,6 +74,13 @@ test('a program that keeps making new code soon stops being compiled', () => {
   expect(cache.modules).toBe(modules);
 });
 
+test('thousands of rewritten routines that warm up together are not compiled together', () => {
+  const machine = new Machine();
+  machine.load(build(benchSource('rewrite').replace('20000', '2000'), { textBase: 0x08000000 }));
+  machine.run({ untilCycle: 1_000_000_000 });
+  expect(machine.translator.runner.cache.blocks.length).toBeLessThan(2000);
+});
+
 test('a device may overwrite the translated code that accesses it, and set registers', () => {
   const program = build(`_start: movia r8, 0x10003000; movi r4, 100; mov r2, zero
     loop: stwio r4, 0(r8); addi r2, r2, 1; subi r4, r4, 1; bne r4, zero, loop; break`);
