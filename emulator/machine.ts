@@ -40,8 +40,17 @@ export interface MachineOptions {
   readonly engine?: 'interpreter' | 'jit';
   /** For a classic /s or /f. `exact`, the default, runs it on the pipelined engine, whatever `engine` says. */
   readonly timing?: 'exact' | 'fast';
-  /** For tests: translates code when it is first met, not when it is hot. */
+  /** For tests: translates code, or memoises its timing, when it is first met, not when it is hot. */
   readonly translateAtOnce?: boolean;
+}
+
+export interface Statistics {
+  // How many instructions were counted without being run, ran as WebAssembly, and ran with the pipeline's timing remembered.
+  readonly skipped: number;
+  readonly translated: number;
+  readonly memoised: number;
+  /** What is translated now. */
+  readonly cached?: Translator['cached'];
 }
 
 /** One board. It knows no wall clock: time passes only inside `run`. */
@@ -73,7 +82,9 @@ export class Machine {
     for (const port of ps2Ports(this).slice(1)) port.plugIn('mouse', 0);
     this.cpu = new Cpu(system.cpu, this.bus);
     if (isPipelined) {
-      this.pipelined = new PipelinedEngine(this.cpu, system);
+      const policy =
+        options.engine === 'interpreter' ? 'never' : options.translateAtOnce ? 'always' : 'when-worthwhile';
+      this.pipelined = new PipelinedEngine(this.cpu, system, policy);
       this.engine = new WaitSkipper(this.cpu, this.pipelined, this.pipelined, this.pipelined.parts);
     } else {
       if (options.engine !== 'interpreter')
@@ -123,11 +134,11 @@ export class Machine {
     return this.engine.idleUntil;
   }
 
-  /** How many instructions were counted without being run, how many ran as WebAssembly, and what is translated now. */
-  get statistics(): { readonly skipped: number; readonly translated: number; readonly cached?: Translator['cached'] } {
+  get statistics(): Statistics {
     return {
       skipped: this.engine.skipped + (this.pipelined?.skipped ?? 0),
       translated: this.translator?.translated ?? 0,
+      memoised: this.pipelined?.memoised ?? 0,
       cached: this.translator?.cached,
     };
   }

@@ -19,13 +19,18 @@ const QUIET_NAN = 0x7fc00000;
 const floats = new Float32Array(2);
 const bits = new Int32Array(floats.buffer);
 
+const selectorOf = (word: number): number => (word >> 6) & 0xff;
 const withoutSubnormal = (value: number): number => (value & EXPONENT ? value : value & SIGN);
+
+export const isFloatingPoint = (word: number): boolean =>
+  (word & 63) === CUSTOM_OP &&
+  (word & GENERAL_REGISTERS) === GENERAL_REGISTERS &&
+  selectorOf(word) >= Selector.Multiply;
 
 /** Runs a word if it is one of the four, and says whether it was. */
 export function runFloatingPoint(word: number, registers: Int32Array): boolean {
-  const selector = (word >> 6) & 0xff;
-  if ((word & 63) !== CUSTOM_OP || (word & GENERAL_REGISTERS) !== GENERAL_REGISTERS) return false;
-  if (selector < Selector.Multiply) return false;
+  if (!isFloatingPoint(word)) return false;
+  const selector = selectorOf(word);
   bits[0] = withoutSubnormal(registers[fieldA(word)]);
   bits[1] = withoutSubnormal(registers[fieldB(word)]);
   if (selector === Selector.Multiply) floats[0] *= floats[1];

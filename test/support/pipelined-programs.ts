@@ -74,14 +74,14 @@ function forms(random, { core, system }) {
 
 const ENABLE = ['wrctl ienable, r8', 'wrctl status, r8'];
 
-function source(random, trace) {
+function source(random, trace, rounds) {
   const { any, leaf, some } = forms(random, trace);
   const { regions, exceptionAddress } = trace.system;
   const baseOf = (kind) => number(regions.find((region) => region.kind === kind)?.base ?? '0');
   const hasTimer = regions.length > 1;
   const data = number(exceptionAddress) + 0x5000 - (number(exceptionAddress) & 31);
-  const loop = (counter, body) => [
-    `movi r${counter}, ${1 + random.below(6)}`,
+  const loop = (counter, body, times = 1) => [
+    `movi r${counter}, ${times * (1 + random.below(6))}`,
     `${counter}:`,
     ...body,
     `subi r${counter}, r${counter}, 1`,
@@ -103,15 +103,15 @@ function source(random, trace) {
           'stwio r8, 4(r19)',
         ]
       : []),
-    ...['movi r8, -1', ...ENABLE, ...loop(21, range(10 + random.below(70)).flatMap(inner))],
+    ...['movi r8, -1', ...ENABLE, ...loop(21, range(10 + random.below(70)).flatMap(inner), rounds)],
     // The model would count an interrupt that displaces the last instruction as taken.
     'wrctl status, zero',
     'end: br end',
   ].join('\n');
 }
 
-/** A trace with no result, on the core and the system of another. A bare core gets waits of its own. */
-export function randomTrace(random, { core, system: measured }) {
+/** A trace with no result, on the core and the system of another. A bare core gets waits of its own. `rounds` makes it longer. */
+export function randomTrace(random, { core, system: measured }, rounds = 1) {
   const { below, pick } = random;
   const isBare = measured.name === 'bare-core';
   const waits = () => ({
@@ -129,7 +129,7 @@ export function randomTrace(random, { core, system: measured }) {
     ...vectors,
     regions: isBare ? [{ ...measured.regions[0], ...waits() }] : measured.regions,
   };
-  const content = source(random, { core, system });
+  const content = source(random, { core, system }, rounds);
   const { program, diagnostics } = assemble([{ path: 'random.s', content }], { textBase: start });
   if (!program) throw new Error(diagnostics[0].message);
   const words = [...new Uint32Array(program.segments[0].bytes.slice().buffer)].map(hex8);

@@ -118,6 +118,16 @@ export const CACHED_SYSTEMS = [
   withCache({ core: 'f' }),
 ];
 
+const SHARED_PORT = { ...PORTS.pipelined, isShared: true, arbiterCycles: 1 };
+/** The same cores on other SDRAMs, and with an arbiter at each memory or at none. */
+export const CACHED_VARIANTS = [...VARIANTS, ODD_SYSTEMS['several refreshes in a block']]
+  .filter(({ memories }) => !memories.some(({ readOnly }) => readOnly))
+  .flatMap((system) => CACHED_SYSTEMS.map(({ cpu }) => ({ ...system, cpu })))
+  .flatMap((system) => [
+    system,
+    { ...system, memories: system.memories.map((memory) => ({ ...memory, port: SHARED_PORT })) },
+  ]);
+
 /** How a program is checked. Most of its registers and its data count as set, or it would never be left alone. */
 function randomInspection(random, setup) {
   const isDense = random.chance(0.5);
@@ -184,8 +194,8 @@ export function compareEngines(seed, systems = SYSTEMS, inspects = false) {
     for (const [i, what] of ['findings', 'profiles', "inspectors' states"].entries())
       deepStrictEqual(actual[i], expected[i], `seed ${seed}: the ${what} differ`);
   }
-  const { skipped, translated } = fast.machine.statistics;
-  return { instructions: instructions - skipped, translated };
+  const { skipped, translated, memoised } = fast.machine.statistics;
+  return { instructions: instructions - skipped, translated, memoised };
 }
 
 /** The share of the instructions that ran as WebAssembly. */

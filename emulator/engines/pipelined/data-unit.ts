@@ -12,15 +12,8 @@ import { type DataCache, Place } from './data-cache.ts';
 import { Info } from './decode.ts';
 import { accessDeviceLine, reportCachedDevice, transferDeviceLine } from './device-lines.ts';
 import type { Masters } from './masters.ts';
+import { Op, type PlainAccess } from './plain-access.ts';
 import type { Target, Targets } from './targets.ts';
-
-/** Bits of OP. */
-export const enum Op {
-  /** It makes a load or a store an `io` one, and `flushd` or `initd` ignore the line's address. */
-  IoOrAnyAddress = 0x20,
-  /** It tells `flushd` from `initd`. */
-  Flushes = 0x08,
-}
 
 export class DataUnit {
   /** 1 once an access has missed the data cache, until that is told. */
@@ -28,24 +21,17 @@ export class DataUnit {
   // The instruction behind it, in M.
   private followerInfo = 0;
   private followerWord = 0;
-  // The memory that the engine last accessed by itself. Add `plainToStorage` to an address there for its place.
-  plainBase = 0;
-  plainSize = 0;
-  plainToStorage = 0;
-  private plain: Target;
-  /** How many accesses the engine has made by itself. */
-  plainCount = 0;
   private readonly afterRead: number = DATA_STAGE.afterRead;
   private readonly afterWrite: number = 0;
 
   constructor(
     private readonly cpu: Cpu,
     readonly access: Access,
+    readonly plain: PlainAccess,
     private readonly targets: Targets,
     private readonly masters: Masters,
     private readonly cache: DataCache | undefined,
   ) {
-    this.plain = targets.nowhere;
     this.afterWrite = cpu.description.core === 'f' ? DATA_STAGE.afterWrite : 0;
   }
 
@@ -54,30 +40,16 @@ export class DataUnit {
     this.followerWord = word;
   }
 
-  /** Makes an address's memory the plain one, and returns true, if the engine may access it by itself. */
-  turnTo(address: number): boolean {
-    const target = this.targets.memoryAt(address);
-    if (target.plainStart === 0 || (address < 0 && this.cache !== undefined)) return false;
-    this.plain = target;
-    this.plainBase = target.base;
-    this.plainSize = target.size;
-    this.plainToStorage = (target.plainStart - target.base) | 0;
-    return true;
-  }
-
-  /** For a plain access, on a core with no data cache. */
-  transferPlain(address: number, traits: number, time: number): number {
-    const slave = this.plain.dataSlave;
+  /** For a plain access. */
+  runPlain(address: number, traits: number, time: number): number {
+    const { cache, plain } = this;
+    const offset = (address - plain.base) | 0;
     const isStore = (traits & Trait.Store) !== 0;
+    if (cache !== undefined) return this.lookUp(cache, address, plain.target, offset, isStore, time);
+    const slave = plain.target.dataSlave;
     const lanes = ((2 << (traits & Trait.Alignment)) - 1) << (address & 3);
-    const accepted = this.masters.transfer(slave, time, (address - this.plainBase) | 0, lanes, isStore, 1);
+    const accepted = this.masters.transfer(slave, time, offset, lanes, isStore, 1);
     return isStore ? accepted + this.afterWrite : slave.answered + this.afterRead;
-  }
-
-  /** For a plain access that goes through the data cache. */
-  lookUpPlain(address: number, traits: number, time: number): number {
-    const offset = (address - this.plainBase) | 0;
-    return this.lookUp(this.cache as DataCache, address, this.plain, offset, (traits & Trait.Store) !== 0, time);
   }
 
   /** Makes any access, once it has begun. */
@@ -188,15 +160,15 @@ export class DataUnit {
   }
 
   private writeBack(cache: DataCache, address: number, time: number): void {
-    // A line is nearly always replaced by one of the same memory, which saves the search.
-    const isPlain = ((address - this.plainBase) | 0) >>> 0 < this.plainSize >>> 0;
-    const landing = isPlain ? address : (this.cpu.bus.landingOf(address) ?? address) | 0;
-    const { dataSlave, base } = isPlain ? this.plain : this.targets.at(landing);
+    // Most lines hold a memory, at its own address, which saves the search.
+    const isMemory = this.targets.memoryAt(address).memory !== undefined;
+    const landing = isMemory ? address : (this.cpu.bus.landingOf(address) ?? address) | 0;
+    const { dataSlave, base } = this.targets.at(landing);
     this.masters.startWriteBack(dataSlave, time, (landing - base) | 0, cache.lineWords);
   }
 
   /** Whether the instruction in M is about to read the word of the cache that is being written. */
-  private followerWants(cache: DataCache, address: number, countsUpkeep: boolean): boolean {
+  followerWants(cache: DataCache, address: number, countsUpkeep: boolean): boolean {
     const { followerInfo: info, followerWord: word } = this;
     if (!(info & Info.Access || (countsUpkeep && (info & Info.Operation) === Operation.DataCache))) return false;
     return cache.placeOf((this.cpu.registers[fieldA(word)] + signed16(word)) | 0) === cache.placeOf(address);

@@ -8,13 +8,14 @@ import { type CoreModel, hasLateResult, redirectsEarly, restartsPipeline } from 
 
 export const enum Info {
   Operation = 0x7f,
-  /**
-   * Above that are its cycles in the last stage. A load or a store has its traits there instead, and a conditional
-   * branch its forecast.
-   */
+  /** Above that are its cycles in the last stage. A load or a store has its traits there instead. */
   DetailShift = 7,
-  DetailMask = 0x3ff,
+  DetailMask = 0x3f,
 
+  /** `jmp` or `callr`. */
+  ThroughRegister = 1 << 14,
+  Shift = 1 << 15,
+  ShiftByRegister = 1 << 16,
   /** `calculate` gives its result. */
   Simple = 1 << 17,
   Access = 1 << 18,
@@ -60,6 +61,9 @@ function flagsOf(encoding: number, operation: Operation, core: CpuDescription['c
   const restarts = restartsPipeline(encoding, operation, core);
   const flags: readonly [Info, unknown][] = [
     [Info.Simple, isSimple || operation === Operation.Cmpltui],
+    [Info.ThroughRegister, traits & Trait.Indirect],
+    [Info.Shift, traits & Trait.Shift],
+    [Info.ShiftByRegister, traits & Trait.ShiftByRegister],
     [Info.Access, traits & (Trait.Load | Trait.Store)],
     [Info.Acts, traits & Trait.Jump ? traits & Trait.Call : !isSimple],
     [Info.Conditional, traits & Trait.Conditional],
@@ -79,7 +83,7 @@ export function decoderFor({ operations, lastStageCycles }: CoreModel, core: Cpu
   const byEncoding = Array.from(operations, (operation, encoding) => {
     const flags = flagsOf(encoding, operation, core);
     const detail = flags & Info.Access ? traitsOf(operation) & Info.DetailMask : lastStageCycles[encoding];
-    return operation | flags | (flags & Info.Conditional ? 0 : detail << Info.DetailShift);
+    return operation | flags | (detail << Info.DetailShift);
   });
   const encodingAt = (key: number): number => encodingOf((key & 63) | ((key >> 6) << OPX_SHIFT));
   return Int32Array.from({ length: 64 * 64 }, (_, key) => byEncoding[encodingAt(key)]);

@@ -57,7 +57,7 @@ export class Executor {
     const operation: Operation = info & Info.Operation;
     const traits = traitsOf(operation);
     if (!(traits & Trait.Shift)) this.rareCount = (this.rareCount + 1) & COUNT_MASK;
-    if (traits & Trait.Jump) return this.jump(operation, word, this.stages.targets[slotOf(pc)], pc, time);
+    if (traits & Trait.Jump) return this.jump(operation, word, this.stages.target, pc, time);
     const last = time + ((info >> Info.DetailShift) & Info.DetailMask) - 1;
     if (!(traits & Trait.Shift)) return this.executeRare(info, word, pc, time, last);
     const bits = traits & Trait.ShiftByRegister ? r[fieldB(word)] & 31 : unsigned5(word);
@@ -92,7 +92,7 @@ export class Executor {
       if (operation === Operation.Break || operation === Operation.Bret)
         cpu.bus.timingReasons.add(UNMEASURED.debugInstruction);
       if (next & 3) return this.jumpMisaligned(next, pc, time);
-      if (next !== (info & Info.Restarts ? stages.targets[slotOf(pc)] : (pc + 4) | 0)) this.divert(next, last);
+      if (next !== (info & Info.Restarts ? stages.target : (pc + 4) | 0)) this.divert(next, last);
     }
     return last;
   }
@@ -107,7 +107,7 @@ export class Executor {
     cpu.bus.timingReasons.add(UNMEASURED.unusedEncoding);
     cpu.slice.recheckInterrupts();
     this.divert(next, time);
-    this.stages.targets[slotOf(pc)] = next;
+    this.stages.target = next;
     this.dataUnit.follow(Info.Bubble, 0);
     if (info & Info.Access) return this.access(info, lookalike, pc, time);
     if (!(info & Info.Simple)) return this.execute(info, lookalike, pc, time);

@@ -8,7 +8,7 @@ import type { DataCache } from './data-cache.ts';
 import { type InstructionCache, Line } from './instruction-cache.ts';
 import { Master, type Slave } from './slave.ts';
 import type { Targets } from './targets.ts';
-import { LONG_AGO, rebased } from './times.ts';
+import { LONG_AGO, rebased, resumed } from './times.ts';
 
 const NO_MEMORY = -1;
 
@@ -42,7 +42,7 @@ const IDLE: MastersState = {
   fetchAt: NEVER,
   fetchSlave: 0,
   fetchOffset: 0,
-  fetchStart: NO_MEMORY,
+  fetchStart: 0,
   dataAt: NEVER,
   dataSlave: 0,
   dataOffset: 0,
@@ -150,15 +150,62 @@ export class Masters {
     return state.writtenBackAt;
   }
 
-  rebase(now: number): void {
+  /** Serves all that comes before `now`, and forgets the requests that are over. Equal futures then give equal states. */
+  normalise(now: number): void {
     const { state } = this;
     this.catchUp(now - 1);
+    if (state.missedAt === NEVER) {
+      state.missed = 0;
+      state.isInLatestFill = false;
+    }
+    if (state.fetchAt === NEVER) state.fetchSlave = state.fetchOffset = state.fetchStart = 0;
+    if (state.dataLeft === 0) this.present(this.slaves[0], NEVER, 0, 0, false, 0);
+  }
+
+  /** It leaves out `dataOffset`, which follows the data. */
+  save(row: Int32Array, at: number, now: number): number {
+    const { state } = this;
+    row[at] = state.missed;
+    row[at + 1] = rebased(state.missedAt, now);
+    row[at + 2] = +state.isInLatestFill;
+    row[at + 3] = rebased(state.fetchAt, now);
+    row[at + 4] = state.fetchSlave;
+    row[at + 5] = state.fetchOffset;
+    row[at + 6] = state.fetchStart;
+    row[at + 7] = rebased(state.dataAt, now);
+    row[at + 8] = state.dataSlave;
+    row[at + 9] = state.dataLeft;
+    row[at + 10] = rebased(state.writtenBackAt, now);
+    return at + 11;
+  }
+
+  load(row: Int32Array, at: number, now: number): number {
+    const { state } = this;
+    state.missed = row[at];
+    state.missedAt = resumed(row[at + 1], now);
+    state.isInLatestFill = row[at + 2] !== 0;
+    state.fetchAt = resumed(row[at + 3], now);
+    state.fetchSlave = row[at + 4];
+    state.fetchOffset = row[at + 5];
+    state.fetchStart = row[at + 6];
+    state.dataAt = resumed(row[at + 7], now);
+    state.dataSlave = row[at + 8];
+    state.dataLeft = row[at + 9];
+    state.writtenBackAt = resumed(row[at + 10], now);
+    // Only a write-back lasts from one move to the next.
+    state.dataWrites = state.dataLeft > 0;
+    state.dataLanes = state.dataWrites ? ALL_LANES : 0;
+    if (this.dataCache) this.dataCache.state.unwritten = state.dataLeft;
+    return at + 11;
+  }
+
+  rebase(now: number): void {
+    const { state } = this;
+    this.normalise(now);
     state.missedAt = rebased(state.missedAt, now);
     state.fetchAt = rebased(state.fetchAt, now);
     state.dataAt = rebased(state.dataAt, now);
     state.accepted = LONG_AGO;
-    // What is left of the last request depends on when it was served.
-    if (state.dataLeft === 0) this.present(this.slaves[0], NEVER, 0, 0, false, 0);
     state.writtenBackAt = rebased(state.writtenBackAt, now);
     for (const slave of this.slaves) slave.rebase(now);
   }

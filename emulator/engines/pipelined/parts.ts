@@ -11,6 +11,7 @@ import { FrontEnd } from './front-end.ts';
 import { InstructionCache } from './instruction-cache.ts';
 import { InterruptLines } from './interrupt-lines.ts';
 import { Masters } from './masters.ts';
+import { PlainAccess } from './plain-access.ts';
 import { Predictor } from './predictor.ts';
 import { emptyStages, holdStaleWord, Stages } from './stages.ts';
 import { Steps } from './steps.ts';
@@ -47,7 +48,14 @@ export class Parts {
     this.lines = new InterruptLines(cpu);
     this.predictor = branchCounters === undefined ? undefined : new Predictor(branchCounters);
     const access = new Access(cpu, this.targets, this.lines);
-    this.dataUnit = new DataUnit(cpu, access, this.targets, this.masters, this.dataCache);
+    this.dataUnit = new DataUnit(
+      cpu,
+      access,
+      new PlainAccess(cpu, this.targets),
+      this.targets,
+      this.masters,
+      this.dataCache,
+    );
     this.frontEnd = new FrontEnd(cpu, this.instructionCache, this.masters, this.lines);
     this.steps = new Steps(cpu, this.dataUnit);
     this.executor = new Executor(cpu, this.stages, this.decoder, this.frontEnd, this.dataUnit, this.steps);

@@ -65,7 +65,7 @@ export class PollSkipper {
     const { registers } = this.cpu;
     const { pc, count: accesses } = dataUnit.access;
     const activity =
-      (accesses + dataUnit.plainCount + executor.rareCount + instructionCache.fills + (predictor?.changes ?? 0)) | 0;
+      (accesses + dataUnit.plain.count + executor.rareCount + instructionCache.fills + (predictor?.changes ?? 0)) | 0;
     const history = predictor?.state.history ?? 0;
     let isSame = pc === this.pc && activity === ((this.activity + 1) | 0) && history === this.history;
     isSame &&= masters.isIdleSince(this.time);

@@ -3,7 +3,7 @@ import { ALL_LANES } from '../../bus/device.ts';
 import type { InterconnectKind, SlavePort } from '../../system/system.ts';
 import { answerCycles, carries } from '../../timing/interconnect.ts';
 import { type SdramController, WRITING } from '../../timing/sdram-controller.ts';
-import { COUNT_MASK, LONG_AGO, rebased } from './times.ts';
+import { COUNT_MASK, LONG_AGO, rebased, resumed } from './times.ts';
 
 export const enum Master {
   Instruction,
@@ -38,7 +38,7 @@ export class Slave {
   // Of an SDRAM.
   private readonly widthBytes: number = 0;
   private readonly wordBeats: number = 0;
-  private readonly rowMask: number = 0;
+  readonly rowMask: number = 0;
 
   constructor(
     /** Its place among the slaves, by which plain data can name it. */
@@ -118,6 +118,25 @@ export class Slave {
     state.owner = master;
     state.freeAt = time + 1;
     return time;
+  }
+
+  save(row: Int32Array, at: number, now: number): number {
+    const { state } = this;
+    const { answers, oldest } = state;
+    row[at] = rebased(state.freeAt, now);
+    row[at + 1] = state.owner;
+    for (let i = 0; i < answers.length; i++) row[at + 2 + i] = rebased(answers[(oldest + i) & Ring.Mask], now);
+    return at + 2 + answers.length;
+  }
+
+  load(row: Int32Array, at: number, now: number): number {
+    const { state } = this;
+    const { answers } = state;
+    state.freeAt = resumed(row[at], now);
+    state.owner = row[at + 1];
+    state.oldest = 0;
+    for (let i = 0; i < answers.length; i++) answers[i] = resumed(row[at + 2 + i], now);
+    return at + 2 + answers.length;
   }
 
   rebase(now: number): void {

@@ -8,7 +8,7 @@ import { OrdinarySteps, type Started } from './ordinary-steps.ts';
 export class Steps implements Started {
   /** Whether any observer follows steps in this slice. */
   areFollowed = false;
-  // The instruction under way, which the engine sets while steps are followed. Otherwise it is a bubble.
+  // The instruction under way, while steps are followed. Otherwise it is a bubble.
   info: number = Info.Bubble;
   word = 0;
   pc = 0;
@@ -41,6 +41,14 @@ export class Steps implements Started {
     this.isFirst = true;
   }
 
+  start(info: number, word: number, pc: number, time: number): void {
+    this.info = info;
+    this.word = word;
+    this.pc = pc;
+    this.base = this.cpu.registers[word >>> 27];
+    this.started = time;
+  }
+
   /** Call this before an instruction does what an observer may hear of, or takes an exception. It will be told. */
   open(): void {
     if (this.info === Info.Bubble) return;
@@ -55,7 +63,11 @@ export class Steps implements Started {
     const { info, dataUnit } = this;
     if (info === Info.Bubble) return;
     const stalls = (info & (Info.Refetched | Info.Mispredicted)) | dataUnit.misses;
-    if (time >= this.dueAt || stalls !== 0 || this.ordinary?.take(this, next, time, dataUnit.plainToStorage) !== true) {
+    if (
+      time >= this.dueAt ||
+      stalls !== 0 ||
+      this.ordinary?.take(this, next, time, dataUnit.plain.toStorage) !== true
+    ) {
       this.tell(next, time);
     }
     this.info = Info.Bubble;
