@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSystem } from '../../../../emulator/system/read-system.ts';
+import { compareOnTraceSystem, compareWandering } from '../../../support/memo-runs.ts';
 import { randomTrace } from '../../../support/pipelined-programs.ts';
 import { followTrace, PIPELINED_TRACES, startTrace } from '../../../support/pipelined-traces.ts';
 import { range, seeded } from '../../../support/random.ts';
@@ -48,9 +49,11 @@ test.for([...PIPELINED_TRACES.entries()])(
     for (const seed of range(PROGRAMS_PER_TRACE, index * PROGRAMS_PER_TRACE)) {
       const trace = randomTrace(seeded(seed), measured);
       const expected = model.run(trace, { keptSteps: MAX_CYCLES, maxCycles: MAX_CYCLES });
-      const started = startTrace(trace);
-      started.limits.untilCycle = MAX_CYCLES;
-      expect(followTrace(started, MAX_CYCLES), `seed ${seed}`).toMatchObject(expected);
+      for (const translateAtOnce of [false, true]) {
+        const started = startTrace(trace, { translateAtOnce });
+        started.limits.untilCycle = MAX_CYCLES;
+        expect(followTrace(started, MAX_CYCLES), `seed ${seed}`).toMatchObject(expected);
+      }
     }
   },
 );
@@ -62,3 +65,10 @@ test('more seeded programs do not depend on how a run is cut up', () => {
 test('more seeded programs have the same findings and profile when ordinary instructions are not told', () => {
   for (const seed of range(150, 100)) compareEngines(seed, CACHED_SYSTEMS, true);
 });
+
+test.each([compareOnTraceSystem, compareWandering])(
+  'more seeded programs run alike with the memo and without: %#',
+  (compare) => {
+    for (const seed of range(500, 100)) compare(seed);
+  },
+);

@@ -1,31 +1,16 @@
 import { deepStrictEqual } from 'node:assert';
 import { describe, expect, test } from 'vitest';
 import { renderScreen } from '../../../../emulator/board/screen.ts';
-import { DE1_MEDIA } from '../../../../emulator/system/de1-media.ts';
 import { DE1_SOC } from '../../../../emulator/system/de1-soc.ts';
 import { readSystem } from '../../../../emulator/system/read-system.ts';
 import { formatProfile } from '../../../../host-console/checks/describe.ts';
 import { Inspector } from '../../../../host-console/checks/inspector.ts';
 import { boot } from '../../../support/machine.ts';
+import { CORES, FAST, SMALL } from '../../../support/pipelined-cores.ts';
 import { PIPELINED_TRACES, startTrace } from '../../../support/pipelined-traces.ts';
 import { range } from '../../../support/random.ts';
 import { CACHED_SYSTEMS, compareEngines } from '../../../support/random-machines.ts';
 import { CPU, PARTS, systemH } from '../../../support/system-files.ts';
-
-const SMALL = DE1_MEDIA;
-const FAST = {
-  ...DE1_MEDIA,
-  cpu: {
-    ...DE1_MEDIA.cpu,
-    core: 'f',
-    branchCounters: '2'.repeat(256),
-    dataCache: { bytes: 2048, lineBytes: 32, bit31Bypasses: true },
-  },
-};
-const CORES = [
-  ['/s', SMALL],
-  ['/f', FAST],
-];
 
 function after(source, system, options = {}) {
   const board = boot(`_start: ${source}\n break`, { system, ...options });
@@ -35,13 +20,14 @@ function after(source, system, options = {}) {
 
 /** A run that skips at least a share of its instructions ends just as one that skips none. */
 function expectSkipped(source, system, share) {
-  const [skipping, plain] = [false, true].map((needsEveryRound) => {
-    const { machine, run } = boot(source, { system });
-    machine.observe({ needsEveryRound });
+  const [skipping, memoising, plain] = [{}, { translateAtOnce: true }, { engine: 'interpreter' }].map((options) => {
+    const { machine, run } = boot(source, { system, ...options });
+    machine.observe({ needsEveryRound: options.engine !== undefined });
     expect(run().reason).toBe('break');
     return machine;
   });
   deepStrictEqual(skipping.snapshot(), plain.snapshot());
+  deepStrictEqual(memoising.snapshot(), plain.snapshot());
   expect(skipping.statistics.skipped).toBeGreaterThan(share * plain.cpu.state.instructions);
 }
 

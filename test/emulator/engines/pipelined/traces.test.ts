@@ -18,14 +18,21 @@ describe.each(PIPELINED_TRACES)('$name', (trace) => {
     expect(machine.timing).toBe('exact');
   });
 
-  test('one run gives the measured totals, and so does a rerun from a snapshot', () => {
-    const { machine, limits } = startTrace(trace);
-    machine.run({ ...limits, untilCycle: trace.result.totalCycles - 2500 });
-    const late = machine.snapshot();
-    for (let round = 0; round < 2; round++) {
-      expect(machine.run(limits).reason).toBe('breakpoint');
-      expect(trace.result).toMatchObject(endState(machine));
-      machine.restore(late);
-    }
+  test('so it does when its timing is remembered', () => {
+    expect(trace.result).toMatchObject(followTrace(startTrace(trace, { translateAtOnce: true })));
   });
+
+  test.each([false, true])(
+    'one run gives the measured totals, and so does a rerun from a snapshot: memo %s',
+    (translateAtOnce) => {
+      const { machine, limits } = startTrace(trace, { translateAtOnce });
+      machine.run({ ...limits, untilCycle: trace.result.totalCycles - 2500 });
+      const late = machine.snapshot();
+      for (let round = 0; round < 2; round++) {
+        expect(machine.run(limits).reason).toBe('breakpoint');
+        expect(trace.result).toMatchObject(endState(machine));
+        machine.restore(late);
+      }
+    },
+  );
 });
