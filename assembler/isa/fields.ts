@@ -4,6 +4,8 @@
 //   J-type  IMM26:26                OP:6
 
 export const R_TYPE = 0x3a;
+/** The bit of OP that makes a load or a store an `io` one. */
+export const IO_FORM = 0x20;
 export const A_SHIFT = 27;
 export const B_SHIFT = 22;
 export const C_SHIFT = 17;

@@ -14,6 +14,8 @@ export interface Device<State = unknown> {
   /** Says that no read of a register ever has a side effect, which makes a wait for it quicker to prove. */
   isInertRead?(offset: number): boolean;
   write(cycle: number, offset: number, value: number, lanes: number): void;
+  /** A write does nothing but change `state`, so one that changes nothing there can be part of a wait. */
+  readonly writesOnlyState?: boolean;
   /** The level of the interrupt line. */
   irq(cycle: number): boolean;
   /**

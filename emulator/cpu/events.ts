@@ -1,7 +1,7 @@
 // What the engines tell, passed on to the observers.
-import { encodingOf, fieldA } from '../../assembler/isa/fields.ts';
+import { encodingOf, fieldA, fieldB } from '../../assembler/isa/fields.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
-import { isCall } from '../../assembler/isa/traits.ts';
+import { accessSize, isCall, isStore } from '../../assembler/isa/traits.ts';
 import type { MappedDevice } from '../bus/bus.ts';
 import { Mark } from '../bus/storage.ts';
 import type { Cpu } from './cpu.ts';
@@ -113,6 +113,25 @@ export class Events {
 
   accessed(access: MemoryAccess): void {
     for (const observer of this.observers) observer.onAccess?.(access);
+  }
+
+  /** For a load or a store that has reached a device, or nothing. */
+  accessedOutsideMemory(pc: number, word: number, address: number, device: MappedDevice | undefined): void {
+    const { model, registers } = this.cpu;
+    const operation = model.operations[encodingOf(word)];
+    const [size, value] = [accessSize(operation), registers[fieldB(word)]];
+    this.accessed({
+      pc: pc >>> 0,
+      word,
+      address,
+      size,
+      isStore: isStore(operation),
+      value,
+      index: -1,
+      before: 0,
+      device,
+      isUnmapped: !device,
+    });
   }
 
   beforeLap(addresses: readonly number[]): (laps: number) => void {

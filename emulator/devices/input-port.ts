@@ -72,6 +72,7 @@ export class InputPort implements Device<State> {
     interruptMask: 0,
     outputChangedAt: 0,
   };
+  readonly writesOnlyState = true;
   readonly width: number;
   protected readonly bits: number;
 

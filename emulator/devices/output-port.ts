@@ -13,9 +13,12 @@ interface State {
 
 export class OutputPort extends QuietDevice<State> {
   state: State = { data: 0, changedAt: 0, previous: 0 };
+  readonly writesOnlyState = true;
+  private readonly bits: number;
 
   constructor(readonly width: number) {
     super();
+    this.bits = (2 ** width - 1) | 0;
   }
 
   get output(): number {
@@ -36,7 +39,7 @@ export class OutputPort extends QuietDevice<State> {
 
   write(cycle: number, offset: number, value: number, lanes: number): void {
     if (offset !== 0) return;
-    const data = mergeLanes(this.state.data, value, lanes) & (2 ** this.width - 1);
+    const data = mergeLanes(this.state.data, value, lanes) & this.bits;
     if (data !== this.state.data) this.state = { data, changedAt: cycle, previous: this.state.data };
   }
 

@@ -3,7 +3,7 @@
 import { hex } from '../../assembler/image/hex.ts';
 import { symbolicAddress } from '../../assembler/image/nearest-symbol.ts';
 import { findSymbol, type Program } from '../../assembler/image/program.ts';
-import { fieldA, R_TYPE } from '../../assembler/isa/fields.ts';
+import { fieldA, IO_FORM, R_TYPE } from '../../assembler/isa/fields.ts';
 import { decode } from '../../assembler/isa/instructions.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { REGISTER_NAMES, Register } from '../../assembler/isa/registers.ts';
@@ -16,7 +16,7 @@ import type { Machine } from '../../emulator/machine.ts';
 import { type CallStack, KEPT_BY_FUNCTIONS, OUTSIDE } from './call-stack.ts';
 import { isHandWritten, WordKind } from './code-map.ts';
 import { type CheckName, HINTS, type Report } from './findings.ts';
-import { IO_FORM, type SystemHints } from './system-hints.ts';
+import type { SystemHints } from './system-hints.ts';
 import { POWER_UP_VALUE } from './unset-values.ts';
 
 /** How far a program may have moved an sp that it never set. */

@@ -7,7 +7,7 @@ import type { OptionNames } from '../../assembler/image/option-names.ts';
 import { findSymbol, type Program } from '../../assembler/image/program.ts';
 import { codeWordsOf } from '../../assembler/image/words.ts';
 import { constantResult } from '../../assembler/isa/constant-result.ts';
-import { encodingOf, fieldA, signed16 } from '../../assembler/isa/fields.ts';
+import { encodingOf, fieldA, IO_FORM, signed16 } from '../../assembler/isa/fields.ts';
 import { operationOf } from '../../assembler/isa/instructions.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { Register } from '../../assembler/isa/registers.ts';
@@ -15,9 +15,6 @@ import { isAccess, isConditional, isDivide, isJump, isMultiply, registerWritten 
 import { PRESETS } from '../../emulator/system/presets.ts';
 import type { SystemDescription } from '../../emulator/system/system.ts';
 import { coreModelFor } from '../../emulator/timing/core-timing.ts';
-
-/** In a load or a store, the bit that makes it the io form. */
-export const IO_FORM = 0x20;
 
 interface Needs {
   /** The io accesses whose address is a constant. */

@@ -6,7 +6,7 @@
 import { hex } from '../../assembler/image/hex.ts';
 import { symbolicAddress } from '../../assembler/image/nearest-symbol.ts';
 import type { Program } from '../../assembler/image/program.ts';
-import { fieldB, signed16 } from '../../assembler/isa/fields.ts';
+import { fieldB, IO_FORM, signed16 } from '../../assembler/isa/fields.ts';
 import type { Operation } from '../../assembler/isa/operation.ts';
 import { REGISTER_NAMES, Register } from '../../assembler/isa/registers.ts';
 import { accessSize, isAccess, isStore } from '../../assembler/isa/traits.ts';
@@ -18,7 +18,6 @@ import { isHandWritten, WordFinder } from './code-map.ts';
 import { DataFlowCache, isBitwise } from './data-flow.ts';
 import type { Report } from './findings.ts';
 import { ShadowMemory, type ShadowPages } from './shadow-memory.ts';
-import { IO_FORM } from './system-hints.ts';
 
 export const POWER_UP_VALUE = 0xdeadbeef | 0;
 

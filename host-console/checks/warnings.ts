@@ -3,7 +3,7 @@
 import { hex } from '../../assembler/image/hex.ts';
 import { symbolicAddress } from '../../assembler/image/nearest-symbol.ts';
 import type { Program } from '../../assembler/image/program.ts';
-import { fieldA, fieldB } from '../../assembler/isa/fields.ts';
+import { fieldA, fieldB, IO_FORM } from '../../assembler/isa/fields.ts';
 import { decode, operationOf } from '../../assembler/isa/instructions.ts';
 import { Operation } from '../../assembler/isa/operation.ts';
 import { REGISTER_NAMES, Register } from '../../assembler/isa/registers.ts';
@@ -17,7 +17,7 @@ import type { Machine } from '../../emulator/machine.ts';
 import { PRESETS } from '../../emulator/system/presets.ts';
 import { mapCode, WordFinder, WordKind } from './code-map.ts';
 import { type Finding, HINTS, type Report } from './findings.ts';
-import { IO_FORM, type SystemHints } from './system-hints.ts';
+import type { SystemHints } from './system-hints.ts';
 
 type Wording = Pick<Finding, 'check' | 'message' | 'hint'>;
 

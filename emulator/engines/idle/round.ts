@@ -1,4 +1,4 @@
-import { encodingOf, fieldA, fieldB, signed16 } from '../../../assembler/isa/fields.ts';
+import { encodingOf, fieldA, fieldB, IO_FORM, signed16 } from '../../../assembler/isa/fields.ts';
 import { Operation } from '../../../assembler/isa/operation.ts';
 import { accessSize, isAccess, isMissing, isStore } from '../../../assembler/isa/traits.ts';
 import type { MappedDevice } from '../../bus/bus.ts';
@@ -28,11 +28,11 @@ export class Round {
   private readonly start: Fingerprint;
   /** The interrupt lines that it depends on, and the device registers. */
   private lines = 0;
-  private readonly reads: { readonly mapped: MappedDevice; readonly offset: number }[] = [];
+  private readonly used: { readonly mapped: MappedDevice; readonly offset: number }[] = [];
   /** What the words that it stores to held before, by their index in the storage. */
   private readonly overwritten = new Map<number, number>();
   private readonly observedAtStart: Fingerprint;
-  private beforeRead: Fingerprint | undefined;
+  private beforeAccess: Fingerprint | undefined;
 
   constructor(private readonly cpu: Cpu) {
     this.start = coreFingerprint(cpu);
@@ -64,6 +64,7 @@ export class Round {
     let address = 0;
     if (isAccess(operation)) {
       address = (registers[fieldA(word)] + signed16(word)) | 0;
+      if (address % accessSize(operation) && this.cpu.trapsMisaligned) return false;
       address = bus.landingOf(address) ?? address;
       const memory = bus.memoryAt(address);
       if (memory) {
@@ -71,9 +72,9 @@ export class Round {
         if (isStore(operation)) this.watchWord((memory.start + bus.offsetIn(memory, address)) >>> 2);
       } else {
         const mapped = bus.deviceAt(address);
-        if (mapped && isStore(operation)) return false;
-        if (mapped) this.watchRead(mapped, bus.offsetIn(mapped, address) & ~3);
-        cycles += mapped?.readWaits ?? bus.unmappedWaits;
+        if (mapped && isStore(operation) && !this.canRepeatWrite(mapped, word)) return false;
+        if (mapped) this.watchRegister(mapped, bus.offsetIn(mapped, address) & ~3);
+        cycles += (isStore(operation) ? mapped?.writeWaits : mapped?.readWaits) ?? bus.unmappedWaits;
       }
     }
     this.steps.push({ code, offset, cycles, operand, size: operand ? accessSize(operation) : 0 });
@@ -84,9 +85,9 @@ export class Round {
 
   /** Returns false if the instruction changed a device, or one changed by itself. */
   afterStep(): boolean {
-    const { beforeRead, reads } = this;
-    this.beforeRead = undefined;
-    if (beforeRead && !matches(beforeRead, addTo([], reads[reads.length - 1].mapped.device.state))) return false;
+    const { beforeAccess, used } = this;
+    this.beforeAccess = undefined;
+    if (beforeAccess && !matches(beforeAccess, addTo([], used[used.length - 1].mapped.device.state))) return false;
     return this.cpu.state.cycle < this.steadyUntil;
   }
 
@@ -94,7 +95,7 @@ export class Round {
   nextEvent(): number {
     const { bus, state } = this.cpu;
     let next = bus.nextLineEvent(state.cycle + IRQ_SAMPLED, this.lines);
-    for (const { mapped } of this.reads) next = Math.min(next, mapped.device.nextEvent(state.cycle));
+    for (const { mapped } of this.used) next = Math.min(next, mapped.device.nextEvent(state.cycle));
     return next;
   }
 
@@ -102,7 +103,7 @@ export class Round {
   surroundings(): Fingerprint {
     const { bus, state } = this.cpu;
     const print: Fingerprint = [];
-    for (const { mapped, offset } of this.reads) {
+    for (const { mapped, offset } of this.used) {
       print.push(mapped.device.peek(state.cycle, offset), mapped.device.nextEvent(state.cycle));
       addTo(print, mapped.device.state);
     }
@@ -125,9 +126,16 @@ export class Round {
     if (!this.overwritten.has(index)) this.overwritten.set(index, this.cpu.bus.storage.words[index]);
   }
 
-  private watchRead(mapped: MappedDevice, offset: number): void {
+  /** As when a loop keeps writing the same value to the LEDs. */
+  private canRepeatWrite(mapped: MappedDevice, word: number): boolean {
+    const { description, events } = this.cpu;
+    const mayStayInCache = description.dataCache !== undefined && !(word & IO_FORM);
+    return mapped.device.writesOnlyState === true && !mayStayInCache && !events.watchedDevices.has(mapped);
+  }
+
+  private watchRegister(mapped: MappedDevice, offset: number): void {
     this.steadyUntil = Math.min(this.steadyUntil, mapped.device.nextEvent(this.cpu.state.cycle));
-    this.reads.push({ mapped, offset });
-    if (!mapped.device.isInertRead?.(offset)) this.beforeRead = addTo([], mapped.device.state);
+    this.used.push({ mapped, offset });
+    if (!mapped.device.isInertRead?.(offset)) this.beforeAccess = addTo([], mapped.device.state);
   }
 }

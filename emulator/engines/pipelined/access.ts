@@ -1,6 +1,5 @@
-import { fieldB } from '../../../assembler/isa/fields.ts';
 import type { Operation } from '../../../assembler/isa/operation.ts';
-import { accessSize, Trait } from '../../../assembler/isa/traits.ts';
+import { Trait } from '../../../assembler/isa/traits.ts';
 import type { Cpu } from '../../cpu/cpu.ts';
 import { accessDevice, DataPort } from '../../cpu/data-port.ts';
 import type { InterruptLines } from './interrupt-lines.ts';
@@ -70,14 +69,11 @@ export class Access {
 
   /** Tells the observers of one that has not reached a memory. */
   tell(): void {
-    const { events, registers } = this.cpu;
-    const { word, address, isStore } = this;
+    const { events } = this.cpu;
     const { device } = this.target;
-    if (!events.followsSteps && !(device && events.watchedDevices.has(device))) return;
-    const size = accessSize(this.operation);
-    const value = registers[fieldB(word)];
-    const pc = this.pc >>> 0;
-    events.accessed({ pc, word, address, size, isStore, value, index: -1, before: 0, device, isUnmapped: !device });
+    if (events.followsSteps || (device && events.watchedDevices.has(device))) {
+      events.accessedOutsideMemory(this.pc, this.word, this.address, device);
+    }
   }
 
   private findTarget(): void {

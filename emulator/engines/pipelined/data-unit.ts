@@ -1,5 +1,5 @@
 // The time of loads, stores and the upkeep of the data cache. Each returns its last cycle in the last stage.
-import { fieldA, signed16 } from '../../../assembler/isa/fields.ts';
+import { fieldA, IO_FORM, signed16 } from '../../../assembler/isa/fields.ts';
 import { Operation } from '../../../assembler/isa/operation.ts';
 import { Trait } from '../../../assembler/isa/traits.ts';
 import { ALL_LANES } from '../../bus/device.ts';
@@ -12,8 +12,16 @@ import { type DataCache, Place } from './data-cache.ts';
 import { Info } from './decode.ts';
 import { accessDeviceLine, reportCachedDevice, transferDeviceLine } from './device-lines.ts';
 import type { Masters } from './masters.ts';
-import { Op, type PlainAccess } from './plain-access.ts';
+import type { PlainAccess } from './plain-access.ts';
 import type { Target, Targets } from './targets.ts';
+
+/** Bits of OP, in the instructions for the data cache. */
+const enum Op {
+  /** `flushd` and `initd` ignore the line's address. */
+  AnyAddress = 0x20,
+  /** It tells `flushd` from `initd`. */
+  Flushes = 0x08,
+}
 
 export class DataUnit {
   /** 1 once an access has missed the data cache, until that is told. */
@@ -61,7 +69,7 @@ export class DataUnit {
       return last;
     }
     const cached = access.address & this.cpu.bus.addressMask;
-    const bypasses = access.word & Op.IoOrAnyAddress || (access.address < 0 && cache.description.bit31Bypasses);
+    const bypasses = access.word & IO_FORM || (access.address < 0 && cache.description.bit31Bypasses);
     return bypasses ? this.bypass(cache, cached) : this.useCache(cache, cached);
   }
 
@@ -69,7 +77,7 @@ export class DataUnit {
   upkeep(word: number, address: number, time: number): number {
     const { cache, masters } = this;
     const cached = address & this.cpu.bus.addressMask;
-    if (cache === undefined || !(word & Op.IoOrAnyAddress || cache.holds(cached))) return 0;
+    if (cache === undefined || !(word & Op.AnyAddress || cache.holds(cached))) return 0;
     const line = cache.lineOf(cached);
     let last = 0;
     if (word & Op.Flushes && cache.state.dirty[line]) {
@@ -161,7 +169,7 @@ export class DataUnit {
 
   private writeBack(cache: DataCache, address: number, time: number): void {
     // Most lines hold a memory, at its own address, which saves the search.
-    const isMemory = this.targets.memoryAt(address).memory !== undefined;
+    const isMemory = this.targets.at(address).memory !== undefined;
     const landing = isMemory ? address : (this.cpu.bus.landingOf(address) ?? address) | 0;
     const { dataSlave, base } = this.targets.at(landing);
     this.masters.startWriteBack(dataSlave, time, (landing - base) | 0, cache.lineWords);

@@ -1,5 +1,6 @@
 // Most loads and stores are plain: aligned, not watched, to an ordinary memory, and through the data cache if there is one.
 // The engine's loops make those by themselves, and leave any other to the executor.
+import { IO_FORM } from '../../../assembler/isa/fields.ts';
 import { Operation } from '../../../assembler/isa/operation.ts';
 import { Register } from '../../../assembler/isa/registers.ts';
 import { Trait } from '../../../assembler/isa/traits.ts';
@@ -8,14 +9,6 @@ import type { Cpu } from '../../cpu/cpu.ts';
 import { loaded } from '../../cpu/data-port.ts';
 import type { Target, Targets } from './targets.ts';
 import { COUNT_MASK } from './times.ts';
-
-/** Bits of OP. */
-export const enum Op {
-  /** It makes a load or a store an `io` one, and `flushd` or `initd` ignore the line's address. */
-  IoOrAnyAddress = 0x20,
-  /** It tells `flushd` from `initd`. */
-  Flushes = 0x08,
-}
 
 export class PlainAccess {
   // The memory of the last one. Add `toStorage` to an address there for its place.
@@ -37,7 +30,7 @@ export class PlainAccess {
   ) {
     this.target = targets.nowhere;
     this.storage = cpu.bus.storage;
-    if (cpu.description.dataCache) this.bypassing = Op.IoOrAnyAddress;
+    if (cpu.description.dataCache) this.bypassing = IO_FORM;
   }
 
   /** A slice has begun. */

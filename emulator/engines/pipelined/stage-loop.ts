@@ -216,6 +216,19 @@ export class StageLoop {
         fPc = restartAt;
         fInfo = Info.Unfetched;
         restartAt = Address.None;
+        // The /s restarts at every call and return, so the moves that only fill it again are made here at once.
+        // biome-ignore format: a stage a line
+        while (!isFast && cycles !== 0 && mInfo === Info.Bubble && time < slice.quietUntil) {
+          if (settled[(fPc >>> 5) & lineMask] !== (fPc & -32)) break;
+          if (dInfo & Info.Redirects || (dInfo & Info.Operation) === Operation.Rdctl) break;
+          fWord = words[(fPc >>> 2) & wordMask];
+          const fetched = decoder[(fWord & 63) | ((fWord >> 5) & 0xfc0)];
+          mPc = ePc; mWord = eWord; mInfo = eInfo;
+          ePc = dPc; eWord = dWord; eInfo = dInfo;
+          dPc = fPc; dWord = fWord; dInfo = fetched | ((fetched << 1) & fWord & Info.Redirects);
+          fPc = (fPc + 4) & pcMask;
+          time = (time + 1) | 0;
+        }
       } else {
         mPc = ePc;
         mWord = eWord;

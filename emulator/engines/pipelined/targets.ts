@@ -21,10 +21,13 @@ export interface Target {
 
 const USUAL_PORT = unsharedPort(PORTS.pipelined);
 
+const RECENT = 64;
+
 export class Targets {
   readonly slaves: Slave[] = [];
   readonly memories: readonly Target[];
-  private recentDevice: Target;
+  /** By a hash of the address that was asked for. */
+  private readonly recent: Target[];
   private readonly devices = new Map<MappedDevice, Target>();
   readonly nowhere: Target;
 
@@ -32,7 +35,8 @@ export class Targets {
     private readonly bus: Bus,
     private readonly system: SystemDescription,
   ) {
-    this.recentDevice = this.nowhere = this.withOnePort(0, 0, undefined);
+    this.nowhere = this.withOnePort(0, 0, undefined);
+    this.recent = Array.from({ length: RECENT }, () => this.nowhere);
     this.memories = bus.memories.map((memory, index) => {
       const { port = USUAL_PORT, fetchPort = port } = system.memories[index];
       const { base, size, timing } = memory;
@@ -55,14 +59,13 @@ export class Targets {
 
   /** What answers at an address that the interconnect has decoded, not counting the default slave. */
   at(address: number): Target {
-    const { recentDevice, bus } = this;
+    const slot = ((address >> 4) ^ (address >> 9)) & (RECENT - 1);
+    const recent = this.recent[slot];
+    if (((address - recent.base) | 0) >>> 0 < recent.size) return recent;
     const memory = this.memoryAt(address);
-    if (memory !== this.nowhere) return memory;
-    if ((address - recentDevice.base) >>> 0 < recentDevice.size) return recentDevice;
-    const device = bus.deviceAt(address);
-    if (!device) return this.nowhere;
-    this.recentDevice = this.ofDevice(device);
-    return this.recentDevice;
+    const device = memory === this.nowhere ? this.bus.deviceAt(address) : undefined;
+    this.recent[slot] = device ? this.ofDevice(device) : memory;
+    return this.recent[slot];
   }
 
   /** A device may be attached after the engine was made. */

@@ -25,6 +25,8 @@ const WAITS = {
     1: rdctl r2, ipending; beq r2, zero, 1b; stwio zero, 0(r8); addi r20, r20, 1; br 1b`,
   'polling the console and the keys': `_start: movia r8, 0x10001000; movia r9, 0x10000050
     1: ldwio r3, 0(r9); add r21, r21, r3; ldwio r2, 0(r8); andi r2, r2, 0x8000; beq r2, zero, 1b; addi r20, r20, 1; br 1b`,
+  'copying the keys to the LEDs': `_start: movia r8, 0x10000000
+    1: ldwio r2, 0x50(r8); stwio r2, 0(r8); stbio r2, 0x21(r8); br 1b`,
 };
 
 /** Runs too short to be skipped. */
@@ -72,6 +74,31 @@ test.each([
   });
   expect(skipping.profile).toEqual(plain.profile);
   expect(skipping.skipped).toBeGreaterThan(plain.profile.instructions / 4);
+});
+
+test.each([DE1, DE1_MEDIA])(
+  'a loop that keeps writing the LEDs is skipped, and puts back what a debugger changes: $name',
+  (system) => {
+    const [fast, slow] = range(2).map(
+      () => boot('_start: movia r8, 0x10000000; movi r2, 5; 1: stwio r2, 0(r8); br 1b', { system }).machine,
+    );
+    for (const untilCycle of [100_000, 200_000]) {
+      for (const machine of [fast, slow]) machine.pokeWord(0x10000000, 9);
+      fast.run({ untilCycle });
+      crawl(slow, untilCycle);
+      expect(fast.snapshot()).toEqual(slow.snapshot());
+    }
+    expect([fast.peekWord(0x10000000), fast.idleUntil]).toEqual([5, Number.POSITIVE_INFINITY]);
+  },
+);
+
+test.each([
+  ['flickers the LEDs', 'stwio r8, 0(r8); stwio r2, 0(r8)'],
+  ['keeps printing', 'stwio r2, 0x1000(r8)'],
+])('a loop that %s is not waiting', (_, body) => {
+  const { machine, run } = boot(`_start: movia r8, 0x10000000; movi r2, 65; 1: ${body}; br 1b`);
+  run(300_000);
+  expect(machine.statistics.skipped).toBe(0);
 });
 
 test('a loop that reads and drops equal bytes is not waiting', () => {

@@ -1,8 +1,6 @@
-import { encodingOf, fieldA, fieldB, signed16 } from '../../../../assembler/isa/fields.ts';
+import { encodingOf, fieldA, signed16 } from '../../../../assembler/isa/fields.ts';
 import { Operation } from '../../../../assembler/isa/operation.ts';
 import { Register } from '../../../../assembler/isa/registers.ts';
-import { accessSize, isStore } from '../../../../assembler/isa/traits.ts';
-import type { MappedDevice } from '../../../bus/bus.ts';
 import type { Cpu } from '../../../cpu/cpu.ts';
 import { accessDevice } from '../../../cpu/data-port.ts';
 import type { Instrumentation } from '../../../cpu/instrumentation.ts';
@@ -71,7 +69,7 @@ export class CoreBridge {
     if (this.instrumentation)
       cpu.events.beginStep(pc, word, false, this.scratch[Slot.Started] + this.scratch[Slot.Horizon]);
     accessDevice(cpu, mapped, operation, word, address, (time - cycles + DATA_PRESENTED) | 0, pc);
-    if (this.instrumentation) this.tellAccess(mapped, address);
+    if (this.instrumentation) cpu.events.accessedOutsideMemory(pc, word, address, mapped);
     cpu.registers[Register.Zero] = 0;
     if (this.instrumentation) cpu.events.endStep(pc + 4, time);
     return this.goOn(time);
@@ -88,24 +86,6 @@ export class CoreBridge {
     this.publishStatus();
     return this.goOn(time);
   };
-
-  private tellAccess(device: MappedDevice, address: number): void {
-    const { events, registers } = this.cpu;
-    const { pc, word, operation } = events.step;
-    const [size, value] = [accessSize(operation), registers[fieldB(word)]];
-    events.accessed({
-      pc,
-      word,
-      address,
-      size,
-      isStore: isStore(operation),
-      value,
-      index: -1,
-      before: 0,
-      device,
-      isUnmapped: false,
-    });
-  }
 
   private goOn(time: number): number {
     const { scratch, cpu, limit } = this;

@@ -35,7 +35,7 @@ describe.each(CORES)('on the %s', (_, system) => {
 
   test.each(['hash', 'sieve'])('by default, most of a long run of %s is remembered', (name) => {
     const source = `.global _start; _start: movia sp, 0x08080000; call bench; break\n${benchmark(name)}`;
-    expect(shareOf(expectAlike(source, { system }, ({ run }) => run(4_000_000)))).toBeGreaterThan(0.5);
+    expect(shareOf(expectAlike(source, { system }, ({ run }) => run(6_000_000)))).toBeGreaterThan(0.5);
   });
 
   test('a loop beside a variable that it changes is remembered', () => {
