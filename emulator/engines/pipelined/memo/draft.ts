@@ -9,10 +9,11 @@ export class Draft {
   phase: number = None.Phase;
   /** The address of the fill that has taken over its line, if one has. */
   fill: number = NO_LINE;
-  calculations: number[] = [];
+  readonly calculations: number[] = [];
+  readonly lines: number[] = [];
 
   clear(): void {
-    this.flags = this.calculations.length = 0;
+    this.flags = this.calculations.length = this.lines.length = 0;
     this.phase = None.Phase;
     this.fill = NO_LINE;
   }

@@ -37,7 +37,7 @@ export class Graph {
 
   /** It may have no room for one more transition, and the states at both its ends. */
   get isFull(): boolean {
-    const hasRecords = this.recordsEnd + 3 * Field.Size + 2 * (MOST_INSTRUCTIONS + 1) <= this.records.length;
+    const hasRecords = this.recordsEnd + 4 * Field.Size + 2 * MOST_INSTRUCTIONS <= this.records.length;
     return !hasRecords || this.spare + 3 * (2 + this.length) > this.rows.length;
   }
 
@@ -93,10 +93,10 @@ export class Graph {
     return first;
   }
 
-  /** Returns where they are. */
-  addCalculations(words: readonly number[]): number {
-    const start = this.allocate(words.length + 1);
-    this.records.set([...words, 0], start);
+  /** Keeps some words for a transition, and returns where they are. */
+  addWords(words: readonly number[]): number {
+    const start = this.allocate(words.length);
+    this.records.set(words, start);
     return start;
   }
 

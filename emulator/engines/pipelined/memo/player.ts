@@ -134,13 +134,16 @@ export class Player {
         end = (time + records[(transition + Field.Cycles) | 0]) | 0;
         next = records[(transition + Field.Next) | 0];
         calculations = records[(transition + Field.Calculations) | 0];
-        const fetch = records[(transition + Field.Fetch) | 0];
+        let lines = records[(transition + Field.Lines) | 0];
         trying: if (records[(transition + Field.Key) | 0] === key) {
-          if (flags & (Flag.Hits | Flag.Misses)) {
-            if (flags & (settled[(fetch >>> 5) & lineMask] === (fetch & Line.Address) ? Flag.Misses : Flag.Hits))
-              break trying;
+          for (let left = flags & Flag.LineCount; left !== 0; left--, lines = (lines + 1) | 0) {
+            const line = records[lines];
+            if ((settled[(line >>> 5) & lineMask] === (line & Line.Address) ? 1 : 0) !== (line & 1)) break trying;
           }
-          if (flags & (Flag.ChecksWord | Flag.ChangesRow) && this.matches(transition, flags, key) === false)
+          if (
+            flags & (Flag.ChecksWord | Flag.ChecksNoWord | Flag.ChangesRow) &&
+            this.matches(transition, flags, key) === false
+          )
             break trying;
           // A forecast leaves a trace, so the next move must be sure to be made, here or by the stage loop.
           if (end > horizon) {
@@ -148,7 +151,11 @@ export class Player {
             break playing;
           }
           if (flags & Flag.Forecasts) {
-            const forecast = predictor?.forecast(fetch, (flags >> Flag.AheadShift) & 3, (time - 1) | 0);
+            const forecast = predictor?.forecast(
+              records[(transition + Field.Fetch) | 0],
+              (flags >> Flag.AheadShift) & 3,
+              (time - 1) | 0,
+            );
             if (forecast !== (flags & Info.Redirects)) break trying;
           }
           if (!(flags & Flag.AvoidsRefresh)) break;
@@ -210,12 +217,10 @@ export class Player {
   /** Checks a transition's word of code, and its rows. */
   private matches(transition: number, flags: number, key: number): boolean {
     const { records } = this;
-    if (flags & Flag.ChecksWord) {
-      const cache = this.parts.instructionCache;
-      const fetch = records[transition + Field.Fetch];
-      const word = records[transition + Field.FetchedWord];
-      if (flags & Flag.Hits ? cache.wordAt(fetch) !== word : cache.hits(fetch)) return false;
-    }
+    const cache = this.parts.instructionCache;
+    const fetch = records[(transition + Field.Fetch) | 0];
+    if (flags & Flag.ChecksWord && cache.wordAt(fetch) !== records[transition + Field.FetchedWord]) return false;
+    if (flags & Flag.ChecksNoWord && cache.hits(fetch)) return false;
     if (!(flags & Flag.ChangesRow)) return true;
     const first = records[(transition + Field.FirstRow) | 0];
     const last = records[(transition + Field.LastRow) | 0];

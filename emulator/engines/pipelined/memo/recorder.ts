@@ -58,10 +58,10 @@ export class Recorder {
     if (loop.time > horizon || states.graph.isEmpty || this.sdram?.end(draft) === false) return None.Record;
 
     const { fields } = draft;
-    if (draft.calculations.length > 0) {
-      draft.flags |= Flag.Calculates;
-      fields[Field.Calculations] = states.graph.addCalculations(draft.calculations);
-    }
+    const { lines, calculations } = draft;
+    draft.flags |= lines.length | (calculations.length > 0 ? Flag.Calculates : 0);
+    fields[Field.Lines] = states.graph.addWords(lines);
+    if (calculations.length > 0) fields[Field.Calculations] = states.graph.addWords([...calculations, 0]);
     fields[Field.Key] = key;
     fields[Field.Target] = target;
     fields[Field.Flags] = draft.flags | ((loop.count - count) << Flag.CountShift);
@@ -99,29 +99,37 @@ export class Recorder {
 
   /** Adds the checks for F's look-up in the next move, or returns false if it cannot. */
   private noteLookUp(pc: number, isFirstMove: boolean): boolean {
-    const { draft, states } = this;
-    const { fields } = draft;
+    const { draft } = this;
     const { stages, instructionCache: cache, decoder, predictor } = this.parts;
     if ((stages.fInfo & Info.Operation) !== Info.Unfetched || stages.dInfo === Info.Missed) return true;
     const hits = cache.hits(pc);
     const forecasts = predictor !== undefined && hits && decoder[keyOf(cache.wordAt(pc))] & Info.Conditional;
     const isKnown = this.lines.startOf(pc) !== 0;
-    if ((forecasts && !isFirstMove) || (hits && !isKnown && !cache.isSettled(pc))) return false;
+    if (isKnown && !forecasts) return this.noteLine(pc, hits);
 
-    // The state itself says which words of a fill have come.
-    const { missed, evictsAt } = cache.state;
-    const isInFill = isSameLine(pc, missed) && (draft.fill !== NO_LINE || states.isFilling) && evictsAt === NEVER;
-    if (!isKnown || !(isInFill || (pc & Line.Address) === states.wholeLine)) {
-      const hasFetch = draft.flags & (Flag.Hits | Flag.Misses | Flag.Forecasts);
-      if (draft.fill !== NO_LINE || (hasFetch && !(isKnown && isSameLine(pc, fields[Field.Fetch])))) return false;
-      if (!hasFetch) fields[Field.Fetch] = pc;
-      if (!isKnown) fields[Field.FetchedWord] = cache.wordAt(pc);
-      draft.flags |= (hits ? Flag.Hits : Flag.Misses) | (isKnown ? 0 : Flag.ChecksWord);
-    }
+    // Only the first move's word can be checked by itself.
+    if (!isFirstMove || (hits && !isKnown && !cache.isSettled(pc)) || !this.noteLine(pc, hits)) return false;
+    draft.fields[Field.Fetch] = pc;
+    draft.fields[Field.FetchedWord] = cache.wordAt(pc);
+    if (!isKnown) draft.flags |= hits ? Flag.ChecksWord : Flag.ChecksNoWord;
     if (!forecasts) return true;
     const ahead = branchesAhead(stages.dInfo, stages.eInfo, stages.mInfo);
-    fields[Field.Fetch] = pc;
     draft.flags |= Flag.Forecasts | (ahead << Flag.AheadShift) | predictor.forecast(pc, ahead, this.loop.time - 1);
+    return true;
+  }
+
+  private noteLine(pc: number, hits: boolean): boolean {
+    const { draft, states } = this;
+    const { state, lineMask } = this.parts.instructionCache;
+    // The state itself says which words of a fill have come.
+    const isFilling = (draft.fill !== NO_LINE || states.isFilling) && state.evictsAt === NEVER;
+    if ((isFilling && isSameLine(pc, state.missed)) || (pc & Line.Address) === states.wholeLine) return true;
+    // The check is made before the transition's own fill takes that place.
+    if (draft.fill !== NO_LINE && (((pc ^ draft.fill) >> 5) & lineMask) === 0) return false;
+    const check = (pc & Line.Address) | +hits;
+    if (draft.lines.includes(check)) return true;
+    if (draft.lines.length === Flag.LineCount) return false;
+    draft.lines.push(check);
     return true;
   }
 

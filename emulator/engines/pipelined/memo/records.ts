@@ -23,6 +23,7 @@ export const enum Field {
 
   // Each of these belongs to a `Flag`.
   Calculations,
+  Lines,
   Fetch,
   Reach,
   FirstRow,
@@ -60,12 +61,12 @@ export const enum Key {
 }
 
 export const enum Flag {
-  /** It applies only if the line of `Fetch` is whole in the cache, or only if it is not. */
-  Hits = 1,
-  Misses = 1 << 1,
-  /** That line is not a known one, so the cache must have `FetchedWord` there, or else no word. */
+  /** It applies only if so many lines are as `Lines` lists them: an address, plus 1 if that line is whole in the cache. */
+  LineCount = 3,
+  /** The line of `Fetch` is not a known one, so the cache must have `FetchedWord` there. Or it must have no word. */
   ChecksWord = 1 << 2,
-  /** It applies only if the branch there is forecast as the bit `Info.Redirects` says. So many others are ahead of it. */
+  ChecksNoWord = 1 << 18,
+  /** It applies only if the branch at `Fetch` is forecast as the bit `Info.Redirects` says. So many others are ahead of it. */
   Forecasts = 1 << 3,
   AheadShift = 4,
   /** Only if no refresh falls due for `Reach` cycles, by when the SDRAM is at rest again. */
