@@ -44,13 +44,15 @@ for (const name of [...Object.keys(SETS[0]), 'hash', 'wide']) {
   const [economy, small, fast, translated] = machines.map((_, index) =>
     tries.map((results) => results[index]).reduce((best, result) => (result.ns < best.ns ? result : best)),
   );
+  // This includes the time in which the engine has yet to remember the program.
+  const total = (index) => tries.reduce((sum, results) => sum + results[index].ns, 0);
   rows[name] = {
     '/e, ns': round(economy.ns, 1),
-    '/s, ns': round(small.ns, 1),
     '/s over /e': round(small.ns / economy.ns, 1),
+    '/s, whole run': round(total(1) / total(0), 1),
     '/s, times the board': round(small.pace, 1),
-    '/f, ns': round(fast.ns, 1),
     '/f over /e': round(fast.ns / economy.ns, 1),
+    '/f, whole run': round(total(2) / total(0), 1),
     '/f, times the board': round(fast.pace, 1),
     'fast timing, ns': round(translated.ns, 2),
   };
