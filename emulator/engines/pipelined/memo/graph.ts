@@ -3,6 +3,7 @@ import type { Stages } from '../stages.ts';
 import { Field, Key, MOST_INSTRUCTIONS, None } from './records.ts';
 
 const MOST_STATES = 1 << 17;
+const LONGEST_LIST = 16;
 const BUCKET_BITS = 16;
 
 /** Its top bits are the most mixed. */
@@ -91,6 +92,13 @@ export class Graph {
       if (isSame && records[first + Field.Phase] === phase) break;
     }
     return first;
+  }
+
+  /** Whether a list is too long to add to, as when F keeps finding other words in a variable that lies beside code. */
+  isCrowded(first: number): boolean {
+    let length = 0;
+    for (let at = first; at !== None.Record; at = this.records[at + Field.Other]) length++;
+    return length >= LONGEST_LIST;
   }
 
   /** Keeps some words for a transition, and returns where they are. */

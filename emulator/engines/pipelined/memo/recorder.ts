@@ -46,6 +46,7 @@ export class Recorder {
     const horizon = cpu.slice.undisturbedUntil;
     if (time >= horizon || !this.canMove() || !canStart(cpu, parts)) return None.Record;
     if (!canResolve(parts, key & Key.Taken, target)) return None.Record;
+    if (states.graph.isCrowded(states.graph.listFor(state, target, None.Phase))) return None.Record;
     if (this.sdram?.begin(time, key, accesses.rowFor(key)) === false) return None.Record;
 
     draft.clear();
@@ -86,15 +87,20 @@ export class Recorder {
   /** Whether the next move can be part of the same transition. */
   private canGoOn(): boolean {
     const { cpu, parts } = this;
-    const { info, mInfo, dInfo, dPc, fPc } = parts.stages;
+    const { info, mInfo, fPc } = parts.stages;
     if (mInfo & (Info.Conditional | Info.ThroughRegister) || this.isMoreThanCalculation()) return false;
     if (!this.canMove() || !canStart(cpu, parts) || !canResolve(parts, 0, 0)) return false;
     // An observer may stop the run before any instruction.
     if (info !== Info.Bubble && parts.steps.areFollowed) return false;
-    const { missed, evictsAt } = parts.instructionCache.state;
-    const hasFill = this.draft.fill !== NO_LINE || evictsAt !== NEVER;
-    if (hasFill && dInfo === Info.Missed && !isSameLine(dPc, missed)) return false;
-    return this.noteLookUp(fPc, false);
+    return !this.mayStartSecondFill() && this.noteLookUp(fPc, false);
+  }
+
+  private mayStartSecondFill(): boolean {
+    const { stages, instructionCache: cache } = this.parts;
+    const { missed, evictsAt } = cache.state;
+    if (this.draft.fill === NO_LINE && evictsAt === NEVER) return false;
+    if (stages.dInfo === Info.Missed) return !isSameLine(stages.dPc, missed);
+    return !isSameLine(stages.fPc, missed) && (stages.fInfo === Info.Missed || !cache.hits(stages.fPc));
   }
 
   /** Adds the checks for F's look-up in the next move, or returns false if it cannot. */

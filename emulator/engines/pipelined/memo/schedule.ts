@@ -14,7 +14,7 @@ const AFTER_REFRESH = 40;
 /** So many cycles pay for recording one transition, which keeps that to a small share of the time. */
 const CYCLES_PER_TRANSITION = 256;
 const MOST_CREDIT = 2 ** 23;
-const SIGHTING_BITS = 12;
+const SIGHTING_BITS = 14;
 /** A large program meets a refresh in too many ways to record them all. One must first have come so often, and lately. */
 const SIGHTINGS = 3;
 
