@@ -35,13 +35,11 @@ function outcomeOf(info: number, word: number, r: Int32Array): number {
   return isTaken(info & Info.Operation, r[word >>> 27], r[(word >> 22) & 31]) === true ? Key.Taken : 0;
 }
 
-/** The same on the /f, where the jump may need the result of a calculation that has yet to run. */
+/** The same, for a jump that needs the result of a calculation that has yet to run. */
 function outcomeAfter(info: number, word: number, mInfo: number, mWord: number, r: Int32Array): number {
   const written = (word >> (info & Info.ReadsB ? 17 : 22)) & 31;
   const before = r[written];
-  if (written !== Register.Zero) {
-    r[written] = calculate(info & Info.Operation, r[word >>> 27], r[(word >> 22) & 31], (word << 10) >> 16);
-  }
+  r[written] = calculate(info & Info.Operation, r[word >>> 27], r[(word >> 22) & 31], (word << 10) >> 16);
   const outcome = outcomeOf(mInfo, mWord, r);
   r[written] = before;
   return outcome;
@@ -115,8 +113,9 @@ export class Player {
         }
       } else if (info & Info.Acts && !(info & (Info.Simple | Info.Unresolved))) key = this.keyOf(info, word) | 0;
       if (mInfo & (Info.Conditional | Info.ThroughRegister)) {
-        const outcome =
-          (info & Info.Simple ? outcomeAfter(info, word, mInfo, mWord, r) : outcomeOf(mInfo, mWord, r)) | 0;
+        const written = info & Info.Simple ? (1 << (word >> (info & Info.ReadsB ? 17 : 22))) & ~1 : 0;
+        const isForwarded = written & ((1 << (mWord >>> 27)) | (1 << (mWord >> 22)));
+        const outcome = (isForwarded ? outcomeAfter(info, word, mInfo, mWord, r) : outcomeOf(mInfo, mWord, r)) | 0;
         if (mInfo & Info.Conditional) key |= outcome;
         else {
           this.target = outcome;

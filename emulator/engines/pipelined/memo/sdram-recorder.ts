@@ -1,7 +1,6 @@
 // Finds what a transition must check about the SDRAM's rows and its refresh, and how it changes them.
 import { NEVER } from '../../../cpu/slice.ts';
 import { Phase, type SdramController, SETTLING, WRITING } from '../../../timing/sdram-controller.ts';
-import { Info } from '../decode.ts';
 import type { Parts } from '../parts.ts';
 import { Master, type Slave } from '../slave.ts';
 import type { Draft } from './draft.ts';
@@ -18,7 +17,7 @@ export class SdramRecorder {
   private fills = 0;
   private accessRow = 0;
   private fillRow = 0;
-  /** Unless another fill starts, only the one under way will use the SDRAM, and that has its row open. */
+  /** Unless another fill starts, only one fill or write-back will use the SDRAM, and that has its row open. */
   private keepsRow = false;
 
   constructor(
@@ -30,7 +29,7 @@ export class SdramRecorder {
 
   /** This and `end` return false if the transition cannot be remembered. */
   begin(time: number, key: number, accessRow: number): boolean {
-    const { stages, masters, instructionCache: cache } = this.parts;
+    const { masters, instructionCache: cache } = this.parts;
     const { fetchAt, dataLeft, dataSlave } = masters.state;
     const { phase, row, refreshDue } = this.controller.state;
     this.time = time;
@@ -41,7 +40,9 @@ export class SdramRecorder {
     this.fills = cache.fills;
     this.accessRow = accessRow;
     this.fillRow = fetchAt === NEVER ? None.FillRow : this.rowOfLatestFill();
-    this.keepsRow = this.states.isFillStreaming && !(stages.info & Info.Access) && dataLeft === 0;
+    const { isFillStreaming, isWriteBackStreaming } = this.states;
+    const streamsAlone = dataLeft === 0 ? isFillStreaming : isWriteBackStreaming && fetchAt === NEVER;
+    this.keepsRow = streamsAlone && !(key & Key.UsesBus);
     // The player knows the row of only one write-back, so a read must come between two.
     return !(key & Key.WritesBack && accessRow === None.AccessRow && dataLeft > 0 && dataSlave === this.slave.id);
   }

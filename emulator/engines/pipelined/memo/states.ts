@@ -79,6 +79,11 @@ export class States {
     );
   }
 
+  get isWriteBackStreaming(): boolean {
+    const { dataLeft, dataSlave, dataOffset } = this.parts.masters.state;
+    return dataLeft > 0 && this.isOpen(dataSlave, dataOffset, WRITING);
+  }
+
   /** Does all that is due before `now`. */
   normalise(now: number): void {
     this.parts.masters.normalise(now);
@@ -119,8 +124,6 @@ export class States {
   private saveRow(row: Int32Array, start: number, now: number): number {
     const { slaves } = this;
     const { stages, instructionCache: cache, masters, steps } = this.parts;
-    const { dataLeft, dataSlave, dataOffset } = masters.state;
-    const isWriteBackStreaming = dataLeft > 0 && this.isOpen(dataSlave, dataOffset, WRITING);
     // A loop would otherwise have other states for each line that may have been the last to miss.
     row[start] = this.isLatestFillOver(now) ? NO_LINE : cache.state.missed;
     // What the state's transitions may take for granted.
@@ -128,7 +131,7 @@ export class States {
       (this.wholeLine === NO_LINE ? 0 : 8) |
       (+steps.areFollowed << 2) |
       (+this.isFillStreaming << 1) |
-      +isWriteBackStreaming;
+      +this.isWriteBackStreaming;
     let at = masters.save(row, cache.save(row, saveStages(stages, row, start + 2), now), now);
     for (let i = 0; i < slaves.length; i++) at = slaves[i].save(row, at, now);
     return this.sdram?.sdram ? saveController(this.sdram.sdram.state, row, at, now) : at;
