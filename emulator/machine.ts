@@ -38,7 +38,7 @@ export interface Snapshot {
 export interface MachineOptions {
   /** Default: the fastest. Results and cycles are the same on both. */
   readonly engine?: 'interpreter' | 'jit';
-  /** For a classic /s or /f. `exact`, the default, runs it on the pipelined engine, whatever `engine` says. */
+  /** For a classic /s or /f. `exact`, the default, runs it on the pipelined engine, with no memo if `engine` is `interpreter`. */
   readonly timing?: 'exact' | 'fast';
   /** For tests: translates code, or memoises its timing, when it is first met, not when it is hot. */
   readonly translateAtOnce?: boolean;

@@ -51,7 +51,7 @@ export class StageLoop {
     this.delays.begin();
   }
 
-  /** Runs to the first instruction that starts after so many cycles, or makes one move if that is 0. */
+  /** Runs to the first instruction that starts after so many cycles, or makes one move if that is 0. It may end sooner. */
   // One long function with the stages in its variables and the fields cut out by hand, as in the interpreter.
   // A round of its loop is the time from one move to the next. Every `| 0` keeps a variable a machine integer.
   run(cycles: number): void {
