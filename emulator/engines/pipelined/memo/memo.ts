@@ -109,6 +109,8 @@ export class Memo {
     this.spoiltFills = this.parts.instructionCache.spoiltFills;
     this.lines.clear();
     this.tools?.states.graph.clear();
+    // An observer may have changed code while the player runs. This stops that, as a possible interrupt would.
+    this.cpu.slice.recheckInterrupts();
   }
 
   private makeTools(): Tools {

@@ -146,7 +146,7 @@ export class Player {
             break trying;
           // A forecast leaves a trace, so the next move must be sure to be made, here or by the stage loop.
           if (end > horizon) {
-            if (horizon === pauseAt) this.exit = Exit.Pause;
+            if (horizon === pauseAt && time > loop.time) this.exit = Exit.Pause;
             break playing;
           }
           if (flags & Flag.Forecasts) {

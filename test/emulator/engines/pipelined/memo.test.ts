@@ -74,6 +74,24 @@ describe.each(CORES)('on the %s', (_, system) => {
     });
   });
 
+  test("so does an observer's, in the middle of a run", () => {
+    const { machine, address, run } = boot(LOOP, eager);
+    let steps = 0;
+    machine.setRegister(4, 0);
+    machine.observe({
+      onStep: () => ++steps === 1000 && machine.pokeWord(address('middle'), machine.peekWord(address('_start'))),
+    });
+    run(20_000);
+    expect(machine.registers[4]).toBeLessThanOrEqual(3 * (1000 / 5 + 1));
+  });
+
+  test('a transition may take tens of thousands of cycles', () => {
+    const port = { readWaits: 5000, writeWaits: 0, readLatency: 1, isShared: true, arbiterCycles: 0 };
+    const memories = system.memories.with(1, { ...system.memories[1], port });
+    const source = '_start: movia r8, 0x08000000; 1: ldw r2, 0(r8); ldw r2, 2048(r8); br 1b';
+    expectAlike(source, { ...eager, system: { ...system, memories } }, ({ run }) => run(2_000_000));
+  });
+
   test('a division by zero in remembered code gives its warning', () => {
     const source = '_start: movi r3, 900; 1: subi r3, r3, 1; movi r2, 7; div r2, r2, r3; bne r3, zero, 1b; break';
     expectAlike(source, eager, ({ run, warnings }) => {
