@@ -51,7 +51,10 @@ inBrowser('flashes an emulated board through a stand-in for Web Serial, and talk
   onTestFinished(() => cable.unplug());
   await user.press('Choose a port');
   for (const _ of ['from the monitor', 'from the running program']) {
+    // The last connection stays up, and in the status line, while the program is built.
+    const hungUp = page.waitForFunction(() => !document.body.innerText.includes('Connected at'));
     await user.press('Flash and run');
+    await hungUp;
     await user.sees('.status', /Connected|Check/);
     expect(await user.status()).toBe('Flashed, verified and started. Connected at 115200 baud, 8O2');
     await cable.spoilStream();
