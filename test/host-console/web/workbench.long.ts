@@ -52,7 +52,7 @@ inBrowser('flashes an emulated board through a stand-in for Web Serial, and talk
   await user.press('Choose a port');
   for (const _ of ['from the monitor', 'from the running program']) {
     // The last connection stays up, and in the status line, while the program is built.
-    const hungUp = page.waitForFunction(() => !document.body.innerText.includes('Connected at'));
+    const hungUp = page.waitForFunction(() => !document.body.textContent.includes('Connected at'));
     await user.press('Flash and run');
     await hungUp;
     await user.sees('.status', /Connected|Check/);
