@@ -48,8 +48,7 @@ export class DelaySkipper {
     masters.catchUp(time - 1);
     if (!masters.isIdleSince(time - LAST_ROUNDS * this.period)) return 0;
 
-    const { words } = instructionCache.state;
-    const word = words[((pc - 4) >> 2) & (words.length - 1)];
+    const word = instructionCache.wordAt(pc - 4);
     const [counter, step] = [fieldB(word), signed16(word)];
     const isAddi = (decoder[keyOf(word)] & Info.Operation) === Operation.Addi;
     if (!isAddi || counter === 0 || fieldA(word) !== counter || Math.abs(step) !== 1) return 0;

@@ -58,8 +58,7 @@ export class Recorder {
     // A store to code empties the graph.
     if (loop.time > horizon || states.graph.isEmpty || this.sdram?.end(draft) === false) return None.Record;
 
-    const { fields } = draft;
-    const { lines, calculations } = draft;
+    const { fields, lines, calculations } = draft;
     draft.flags |= lines.length | (calculations.length > 0 ? Flag.Calculates : 0);
     fields[Field.Lines] = states.graph.addWords(lines);
     if (calculations.length > 0) fields[Field.Calculations] = states.graph.addWords([...calculations, 0]);
